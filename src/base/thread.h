@@ -1,0 +1,12 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Threads that leave every signal to the main thread. */
+#ifndef IBTOP_BASE_THREAD_H
+#define IBTOP_BASE_THREAD_H
+
+#include <pthread.h>
+#include <stdbool.h>
+
+bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
+bool thread_start_detached(void *(*run)(void *), void *argument);
+
+#endif

@@ -1,0 +1,10 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "cli/setup.h"
+
+const struct option_group fabric_options = {"Fabric", NULL, 0, 0};
+
+bool setup_fabric(struct setup *setup, struct error *error)
+{
+    (void)setup, (void)error;
+    return true;
+}

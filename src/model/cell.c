@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "model/cell.h"
+
+#include "base/clock.h"
+
+struct step cell_advance(struct last_count *last, const struct reading *reading,
+                         const struct datum *datum)
+{
+    if (datum->status != VALUE_KNOWN) {
+        *last = (struct last_count){0};
+        return (struct step){.status = datum->status};
+    }
+    if (datum->is_rate) {
+        const double seconds = clock_seconds(reading->after_ns - reading->before_ns);
+        return (struct step){VALUE_KNOWN, datum->level * seconds, seconds};
+    }
+    const struct count count = {datum->raw, reading->before_ns, reading->after_ns, reading->epoch,
+                                datum->shape};
+    const struct step first = {.status = count_is_stuck(&count) ? VALUE_STUCK : VALUE_PENDING};
+    const struct step step = last->comparable ? rate_step(&last->count, &count) : first;
+    *last = (struct last_count){.count = count, .known = true, .comparable = true};
+    return step;
+}
+
+static void enter_period(struct cell *cell, uint64_t period)
+{
+    if (cell->period == period)
+        return;
+    cell->period = period;
+    cell->status = VALUE_PENDING;
+    cell->value = cell->amount = cell->seconds = 0;
+}
+
+void cell_add_step(struct cell *cell, uint64_t period, struct step step)
+{
+    enter_period(cell, period);
+    if (cell->status != VALUE_KNOWN && step.status != VALUE_PENDING)
+        cell->status = step.status;
+    if (step.status != VALUE_KNOWN && step.status != VALUE_UNTIMED)
+        return;
+    cell->amount += step.amount;
+    cell->seconds += step.seconds;
+    if (cell->seconds > 0)
+        cell->value = cell->amount / cell->seconds;
+    else
+        cell->status = VALUE_PENDING;
+}
+
+void cell_add_level(struct cell *cell, uint64_t period, enum metric_kind kind, double level,
+                    double seconds)
+{
+    enter_period(cell, period);
+    const bool first = cell->status != VALUE_KNOWN;
+    cell->status = VALUE_KNOWN;
+    cell->amount += level * seconds;
+    cell->seconds += seconds;
+    if (first || (kind == KIND_PEAK && level > cell->value))
+        cell->value = level;
+    else if (kind != KIND_PEAK)
+        cell->value = cell->seconds > 0 ? cell->amount / cell->seconds : level;
+}
+
+void cell_close_period(struct cell *cell, int64_t wall_ns)
+{
+    cell->total += cell->amount;
+    cell->total_seconds += cell->seconds;
+    if (cell->status == VALUE_KNOWN && (!cell->peak_wall_ns || cell->value > cell->peak)) {
+        cell->peak = cell->value;
+        cell->peak_wall_ns = wall_ns;
+    }
+}
+
+bool cell_mean(const struct cell *cell, double *mean)
+{
+    if (!cell || cell->total_seconds <= 0)
+        return false;
+    *mean = cell->total / cell->total_seconds;
+    return true;
+}
+
+void cell_forget_counts(struct cell *cell)
+{
+    cell->near.comparable = false;
+    if (cell->far)
+        cell->far->comparable = false;
+}
+
+void cell_zero(struct cell *cell)
+{
+    cell->total = cell->total_seconds = cell->peak = 0;
+    cell->peak_wall_ns = 0;
+}

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "model/monitor.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static int compare_naturally(const void *left, const void *right)
+{
+    const struct subject *a = (*(struct row *const *)left)->subject,
+                         *b = (*(struct row *const *)right)->subject;
+    const int order = (a->kind == SUBJECT_GPU) - (b->kind == SUBJECT_GPU);
+    return order ? order : text_compare(a->name, b->name);
+}
+
+/* `place` is where the reading stands in its sample, which is mostly where its row stands too. */
+static struct row *find_or_add(struct monitor *monitor, const struct subject *subject, size_t place)
+{
+    if (place < monitor->rows.count && monitor->rows.items[place]->subject == subject)
+        return monitor->rows.items[place];
+    struct row *row = map_get(&monitor->by_name, subject->name);
+    monitor->overflowed |= !row && monitor->rows.count == MONITOR_ROW_MAX;
+    if (row || monitor->overflowed)
+        return row;
+    row = row_new(subject, monitor->rows.count);
+    map_put(&monitor->by_name, subject->name, row);
+    VECTOR_PUSH(&monitor->rows, row);
+    monitor->unsorted = true;
+    return row;
+}
+
+static void count_processes(const struct monitor *monitor, struct row *row)
+{
+    struct buffer holders = {0};
+    double processes = 0, qps = 0;
+    VECTOR_EACH (process, &monitor->processes) {
+        if (!process->pid || strcmp(process->port, row->subject->name) != 0)
+            continue;
+        processes++;
+        qps += process->qps;
+        buffer_format(&holders, "%s%u/%s/%s/%u%s%s", holders.length ? "," : "", process->pid,
+                      process->user, process->command, process->qps, *process->job ? "/" : "",
+                      process->job);
+    }
+    free(row->holders);
+    row->holders = holders.length ? text_make_word(holders.data) : NULL;
+    row_set_level(row, METRIC_PROCESSES, processes);
+    row_set_level(row, METRIC_QPS, qps);
+}
+
+static void apply_processes(struct monitor *monitor, const struct sample *sample)
+{
+    monitor->has_processes = true;
+    monitor->processes.count = 0;
+    VECTOR_EACH (process, &sample->processes)
+        VECTOR_PUSH(&monitor->processes, *process);
+    VECTOR_EACH (row, &monitor->rows)
+        if ((*row)->subject->kind == SUBJECT_PORT && (*row)->period == monitor->period)
+            count_processes(monitor, *row);
+}
+
+static void close_period(struct monitor *monitor)
+{
+    VECTOR_EACH (row, &monitor->rows)
+        if ((*row)->period == monitor->period)
+            row_close_period(*row, monitor->wall_ns);
+    if (monitor->unsorted)
+        VECTOR_SORT(&monitor->rows, compare_naturally);
+    monitor->open = monitor->unsorted = false;
+}
+
+static void open_period(struct monitor *monitor, const struct sample *sample)
+{
+    if (sample->baseline)
+        VECTOR_EACH (row, &monitor->rows)
+            row_forget_counts(*row);
+    if (sample->rewound)
+        monitor_zero(monitor);
+    if (sample->rewound || !monitor->start_wall_ns)
+        monitor->start_wall_ns = sample->wall_ns;
+    monitor->period += !monitor->open;
+    monitor->open = true;
+    monitor->baseline = sample->baseline;
+    monitor->wall_ns = sample->wall_ns;
+}
+
+void monitor_apply(struct monitor *monitor, const struct sample *sample)
+{
+    open_period(monitor, sample);
+    for (size_t i = 0; i < sample->readings.count; i++) {
+        struct row *row = find_or_add(monitor, sample->readings.items[i].subject, i);
+        if (row)
+            row_apply(row, sample, &sample->readings.items[i], monitor->period);
+    }
+    VECTOR_EACH (datum, &sample->driver_data) {
+        const struct reading *reading = &sample->readings.items[datum->reading];
+        struct row *row = find_or_add(monitor, reading->subject, datum->reading);
+        if (row)
+            row_apply_driver_counter(row, reading, datum);
+    }
+    if (sample->has_processes)
+        apply_processes(monitor, sample);
+    if (!sample->partial)
+        close_period(monitor);
+}
+
+void monitor_zero(struct monitor *monitor)
+{
+    VECTOR_EACH (row, &monitor->rows)
+        row_zero(*row);
+    monitor->start_wall_ns = monitor->wall_ns;
+}
+
+void monitor_free(struct monitor *monitor)
+{
+    VECTOR_EACH (row, &monitor->rows)
+        row_free(*row);
+    VECTOR_FREE(&monitor->rows);
+    VECTOR_FREE(&monitor->processes);
+    map_free(&monitor->by_name, NULL);
+}
+
+const struct row *monitor_find(const struct monitor *monitor, const char *name)
+{
+    return map_get(&monitor->by_name, name);
+}
+
+const char *monitor_host_of(const struct monitor *monitor, const struct row *row)
+{
+    return row->subject->facts[FACT_HOST] ? row->subject->facts[FACT_HOST] : monitor->host;
+}
+
+bool monitor_value(const struct monitor *monitor, const struct row *row, enum metric_id metric,
+                   double *value)
+{
+    return row->cells[metric] && row->cells[metric]->period == monitor->period &&
+           row_latest(row, metric, value);
+}
+
+struct ranked {
+    struct row *row;
+    double value; /* -1 if unknown */
+    size_t place;
+};
+
+static int compare_ranked(const void *left, const void *right)
+{
+    const struct ranked *a = left, *b = right;
+    if (a->value != b->value)
+        return a->value > b->value ? -1 : 1;
+    return a->place < b->place ? -1 : 1;
+}
+
+void rows_sort(struct rows *rows, enum metric_id metric)
+{
+    struct ranked *ranks = memory_new(rows->count, sizeof(*ranks));
+    for (size_t i = 0; i < rows->count; i++) {
+        ranks[i] = (struct ranked){rows->items[i], -1, i};
+        if (metric == METRIC_STATE)
+            ranks[i].value = rows->items[i]->link.state != LINK_UP;
+        else
+            row_latest(rows->items[i], metric, &ranks[i].value);
+    }
+    qsort(ranks, rows->count, sizeof(*ranks), compare_ranked);
+    for (size_t i = 0; i < rows->count; i++)
+        rows->items[i] = ranks[i].row;
+    free(ranks);
+}

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "model/rate.h"
+
+#include "base/clock.h"
+
+#include <stdlib.h>
+
+const char *const value_status_names[] = {"known",      "pending", "missing",     "denied",
+                                          "unreadable", "gone",    "stuck",       "reset",
+                                          "restarted",  "untimed", "no_link_rate"};
+
+static uint64_t top_of(uint8_t bits)
+{
+    return bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;
+}
+
+bool count_is_stuck(const struct count *count)
+{
+    return count->shape.sticks &&
+           (count->raw == top_of(count->shape.bits) || count->raw == UINT64_MAX);
+}
+
+/* A counter that went down has wrapped only if it went from near a top to near zero. */
+static bool find_wrap(const struct count *earlier, const struct count *later, uint64_t *growth)
+{
+    const uint64_t top = later->shape.sticks || earlier->raw > top_of(later->shape.bits)
+                             ? UINT64_MAX
+                             : top_of(later->shape.bits);
+    const uint64_t reach = top == UINT64_MAX ? UINT64_C(1) << 52 : top / 8;
+    *growth = (later->raw - earlier->raw) & top;
+    return *growth <= reach;
+}
+
+/*
+ * A device that always takes as long reads its counter at the same point of each query, and the
+ * midpoints are then the right distance apart. One that has just turned slow, or fast, may not.
+ */
+static bool is_untimed(const struct count *earlier, const struct count *later, int64_t span_ns)
+{
+    enum {
+        TOLERATED_SHARE = 50
+    };
+    const int64_t doubt_ns =
+        llabs((later->after_ns - later->before_ns) - (earlier->after_ns - earlier->before_ns)) / 2;
+    return doubt_ns > span_ns / TOLERATED_SHARE && doubt_ns > 5 * NS_PER_MS;
+}
+
+struct step rate_step(const struct count *earlier, const struct count *later)
+{
+    const int64_t span_ns =
+        (later->before_ns - earlier->before_ns) / 2 + (later->after_ns - earlier->after_ns) / 2;
+    uint64_t growth = later->raw - earlier->raw;
+    if (count_is_stuck(later))
+        return (struct step){.status = VALUE_STUCK};
+    if (earlier->epoch != later->epoch || span_ns <= 0)
+        return (struct step){.status = VALUE_RESTARTED};
+    if (later->raw < earlier->raw &&
+        (count_is_stuck(earlier) || !find_wrap(earlier, later, &growth)))
+        return (struct step){.status = VALUE_RESET};
+    return (struct step){
+        .status = growth && is_untimed(earlier, later, span_ns) ? VALUE_UNTIMED : VALUE_KNOWN,
+        .amount = (double)growth * later->shape.scale,
+        .seconds = clock_seconds(span_ns),
+    };
+}

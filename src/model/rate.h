@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Raw counts, and the one place that decides what the step between two of them means. */
+#ifndef IBTOP_MODEL_RATE_H
+#define IBTOP_MODEL_RATE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum value_status {
+    VALUE_KNOWN,
+    VALUE_PENDING, /* not read this time, or read only once so far */
+    VALUE_MISSING, /* there is no such counter */
+    VALUE_DENIED,
+    VALUE_UNREADABLE,
+    VALUE_GONE,
+    VALUE_STUCK,
+    VALUE_RESET,
+    VALUE_RESTARTED, /* its source changed, or its device came back */
+    VALUE_UNTIMED,   /* the growth is known, but not closely enough when it happened */
+    VALUE_NO_LINK_RATE,
+    VALUE_STATUS_COUNT
+};
+
+/* One word for each, as it stands in recordings, JSON and on the screen. */
+extern const char *const value_status_names[VALUE_STATUS_COUNT];
+
+/* How a counter behaves at its top. */
+struct counter_shape {
+    uint8_t bits;
+    /* PMA counters stop there; a value above it shows a wider counter. Drivers' ones may wrap. */
+    bool sticks;
+    uint8_t scale; /* base units for each step: 4 for InfiniBand's data words */
+};
+
+/* A counter's value at some moment between two monotonic times. */
+struct count {
+    uint64_t raw;
+    int64_t before_ns, after_ns;
+    uint32_t epoch; /* counts from different epochs have nothing to do with each other */
+    struct counter_shape shape;
+};
+
+struct step {
+    enum value_status status;
+    double amount, seconds; /* for VALUE_KNOWN and VALUE_UNTIMED */
+};
+
+bool count_is_stuck(const struct count *count);
+struct step rate_step(const struct count *earlier, const struct count *later);
+
+#endif

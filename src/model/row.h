@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* What is known of one subject: its latest rates and levels, and its totals. */
+#ifndef IBTOP_MODEL_ROW_H
+#define IBTOP_MODEL_ROW_H
+
+#include "base/buffer.h"
+#include "model/sample.h"
+
+/* The latest count of a counter. */
+struct last_count {
+    struct count count;
+    bool known;      /* the latest read gave it */
+    bool comparable; /* the next count may be compared with it */
+};
+
+/* One metric of one row. */
+struct cell {
+    /* Of the latest period in which it was read: */
+    uint64_t period;
+    enum value_status status;
+    double value;   /* a counter's rate a second, or a level; in base units */
+    double amount;  /* how much a counter grew; for a level, level x seconds */
+    double seconds; /* the time that `amount` covers */
+    /* Since the start, or since monitor_zero; see cell_mean: */
+    double total, total_seconds;
+    double peak;
+    int64_t peak_wall_ns; /* 0 until a value has been known */
+    struct last_count near, *far;
+};
+
+struct driver_counter {
+    char *name;
+    struct cell cell;
+};
+
+struct row {
+    const struct subject *subject;
+    size_t index; /* from 0, in order of arrival, and never reused: for outputs' own arrays */
+    struct link link;
+    bool has_been_up;
+    uint64_t link_drops;  /* times seen to leave LINK_UP, since the start or monitor_zero */
+    int64_t link_wall_ns; /* when its state last changed; 0 if never */
+    uint64_t period;      /* the latest in which it was read */
+    double seconds;       /* the time that this period covers for it; 0 at its first reading */
+    char *problem;        /* from that period's readings, or NULL */
+    char *holders;        /* see METRIC_HOLDERS */
+    int64_t read_ns;      /* the middle of its latest reading, on its source's clock */
+    double capacity_bits; /* what the link could have carried in that period */
+    double capacity_seconds;
+    struct columns present; /* the metrics that have a cell */
+    struct cell *cells[METRIC_COUNT];
+    VECTOR(struct driver_counter) driver_counters;
+};
+
+struct row *row_new(const struct subject *subject, size_t index);
+void row_free(struct row *row);
+
+/* The status of the latest value, however old. A screen shows these. */
+enum value_status row_status(const struct row *row, enum metric_id metric);
+bool row_latest(const struct row *row, enum metric_id metric, double *value);
+/* A KIND_TEXT metric; NULL if unknown. */
+const char *row_text(const struct row *row, enum metric_id metric);
+/* The device's own total of a counter, in base units, both ends added. False if stuck, too. */
+bool row_counter(const struct row *row, enum metric_id metric, double *total);
+/* Over all the time in which it was known. `cell` may be NULL. */
+bool cell_mean(const struct cell *cell, double *mean);
+/* Whether a subject of this kind can have the metric at all. */
+bool metric_suits(enum metric_id metric, enum subject_kind kind);
+
+/* For the monitor: */
+void row_apply(struct row *row, const struct sample *sample, const struct reading *reading,
+               uint64_t period);
+void row_apply_driver_counter(struct row *row, const struct reading *reading,
+                              const struct driver_datum *datum);
+void row_set_level(struct row *row, enum metric_id metric, double level);
+void row_close_period(struct row *row, int64_t wall_ns);
+void row_forget_counts(struct row *row);
+void row_zero(struct row *row);
+
+#endif

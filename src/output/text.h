@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The columns of the SAR stream, for the summary to line up with. */
+#ifndef IBTOP_OUTPUT_TEXT_H
+#define IBTOP_OUTPUT_TEXT_H
+
+#include "output/format.h"
+
+/* A value for each column; false if it is unknown. */
+typedef bool text_value(const struct page *page, const struct row *row, enum metric_id metric,
+                        double *value);
+
+/* `label` stands where the time does. */
+void text_add_label(const struct page *page, const char *label, const char *name,
+                    struct buffer *out);
+void text_add_row(const struct page *page, const char *label, const struct row *row,
+                  text_value *value, struct buffer *out);
+const char *text_format_time(char out[TIME_TEXT_SIZE], const struct page *page, int64_t wall_ns);
+
+#endif

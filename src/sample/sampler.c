@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "sample/sampler.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "sample/lanes.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+struct sampler {
+    struct feed feed;
+    struct lanes lanes;
+    struct loop *loop;
+    struct watch watch;
+    struct feed_listener *listener;
+    VECTOR(struct sample *) taken;
+};
+
+static struct sampler *sampler_of(struct feed *feed)
+{
+    return CONTAINER_OF(feed, struct sampler, feed);
+}
+
+/* Gives back the samples that were handled, and takes the finished ones. */
+static void exchange_samples(struct sampler *sampler)
+{
+    struct lanes *lanes = &sampler->lanes;
+    const bool was_backed_up = round_due_ns(lanes) == 0;
+    VECTOR_EACH (sample, &sampler->taken)
+        VECTOR_PUSH(&lanes->spare, *sample);
+    sampler->taken.count = 0;
+    VECTOR_EACH (sample, &lanes->finished)
+        VECTOR_PUSH(&sampler->taken, *sample);
+    lanes->finished.count = lanes->finished_data = 0;
+    if (was_backed_up)
+        pthread_cond_signal(&lanes->wake_shared);
+}
+
+static void on_ready(void *context, short revents)
+{
+    struct sampler *sampler = context;
+    struct lanes *lanes = &sampler->lanes;
+    char progress[sizeof(lanes->progress)];
+    eventfd_t events = 0;
+    if (revents)
+        eventfd_read(lanes->event_fd, &events);
+    pthread_mutex_lock(&lanes->lock);
+    sampler->watch.deadline_ns = lanes_watch(lanes, clock_now_ns());
+    exchange_samples(sampler);
+    const bool ended = lanes->ended, failed = lanes->failed, has_progress = lanes->has_progress;
+    if (has_progress)
+        text_copy(progress, sizeof(progress), lanes->progress);
+    lanes->has_progress = lanes->must_notify = false;
+    pthread_mutex_unlock(&lanes->lock);
+
+    if (has_progress)
+        sampler->listener->progress(sampler->listener, progress);
+    bool wanted = !failed;
+    VECTOR_EACH (sample, &sampler->taken) {
+        wanted = wanted && sampler->listener->sample(sampler->listener, *sample);
+        sample_clear(*sample);
+    }
+    if (ended) {
+        loop_remove(sampler->loop, &sampler->watch);
+        sampler->listener->end(sampler->listener, failed ? &lanes->error : NULL);
+    }
+}
+
+static bool start(struct feed *feed, struct loop *loop, const struct schedule *schedule,
+                  struct feed_listener *listener, struct error *error)
+{
+    struct sampler *sampler = sampler_of(feed);
+    struct lanes *lanes = &sampler->lanes;
+    lanes->event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (lanes->event_fd < 0)
+        return error_set(error, "can't start sampling: %s; raise 'ulimit -n'", strerror(errno));
+    lanes->schedule = *schedule;
+    sampler->loop = loop;
+    sampler->listener = listener;
+    sampler->watch =
+        (struct watch){lanes->event_fd, POLLIN, clock_now_ns() + 50 * NS_PER_MS, on_ready, sampler};
+    loop_add(loop, &sampler->watch);
+    pthread_mutex_lock(&lanes->lock);
+    const bool started = lanes_start(lanes);
+    pthread_mutex_unlock(&lanes->lock);
+    return started || error_set(error, "can't start a thread; raise 'ulimit -u' or 'ulimit -v'");
+}
+
+static void unlock_and_replan(struct sampler *sampler)
+{
+    pthread_cond_signal(&sampler->lanes.wake_shared);
+    pthread_mutex_unlock(&sampler->lanes.lock);
+    sampler->watch.deadline_ns = clock_now_ns();
+}
+
+static void adjust(struct feed *feed, const struct schedule *schedule)
+{
+    struct lanes *lanes = &sampler_of(feed)->lanes;
+    pthread_mutex_lock(&lanes->lock);
+    if (lanes->has_baseline && schedule->interval_ns != lanes->schedule.interval_ns)
+        pacer_set_interval(&lanes->pacer, schedule->interval_ns, lanes->last_due_ns);
+    lanes->schedule = *schedule;
+    unlock_and_replan(sampler_of(feed));
+}
+
+static void wind_up(struct feed *feed)
+{
+    struct lanes *lanes = &sampler_of(feed)->lanes;
+    pthread_mutex_lock(&lanes->lock);
+    lanes->winding_up = true;
+    pacer_wind_up(&lanes->pacer, clock_now_ns());
+    unlock_and_replan(sampler_of(feed));
+}
+
+/* False if a thread is still inside a device. */
+static bool stop_threads(struct lanes *lanes)
+{
+    const struct timespec until = clock_timespec(clock_now_ns() + 100 * NS_PER_MS);
+    pthread_mutex_lock(&lanes->lock);
+    lanes->stopping = true;
+    pthread_cond_broadcast(&lanes->wake_shared);
+    pthread_cond_broadcast(&lanes->wake_alone);
+    while (lanes->threads &&
+           pthread_cond_timedwait(&lanes->thread_ended, &lanes->lock, &until) == 0)
+        continue;
+    const bool stopped = !lanes->threads;
+    pthread_mutex_unlock(&lanes->lock);
+    return stopped;
+}
+
+static void close_sampler(struct feed *feed)
+{
+    static struct sampler *volatile abandoned; /* so that a leak checker knows that it is meant */
+    struct sampler *sampler = sampler_of(feed);
+    struct lanes *lanes = &sampler->lanes;
+    if (sampler->loop)
+        loop_remove(sampler->loop, &sampler->watch);
+    if (!stop_threads(lanes)) {
+        abandoned = sampler;
+        (void)abandoned;
+        return;
+    }
+    VECTOR_EACH (slot, &lanes->slots) {
+        (*slot)->probe->ops->close((*slot)->probe);
+        free(*slot);
+    }
+    VECTOR_PUSH(&lanes->finished, lanes->pending);
+    exchange_samples(sampler);
+    exchange_samples(sampler);
+    VECTOR_EACH (sample, &lanes->spare) {
+        sample_free(*sample);
+        free(*sample);
+    }
+    if (lanes->event_fd >= 0)
+        close(lanes->event_fd);
+    VECTOR_FREE(&lanes->slots);
+    VECTOR_FREE(&lanes->finished);
+    VECTOR_FREE(&lanes->spare);
+    VECTOR_FREE(&sampler->taken);
+    free(sampler);
+}
+
+struct feed *sampler_new(void)
+{
+    static const struct feed_ops ops = {start, adjust, wind_up, close_sampler};
+    struct sampler *sampler = memory_new(1, sizeof(*sampler));
+    sampler->feed.ops = &ops;
+    lanes_init(&sampler->lanes);
+    return &sampler->feed;
+}
+
+void sampler_add(struct feed *feed, struct probe *probe)
+{
+    lanes_add(&sampler_of(feed)->lanes, probe);
+}

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Follows a port's link with at most two port queries a second: each costs five firmware commands.
+ */
+#ifndef IBTOP_SOURCE_LINK_POLL_H
+#define IBTOP_SOURCE_LINK_POLL_H
+
+#include "source/port_events.h"
+
+/* What the traffic counters suggest. */
+enum link_hint {
+    HINT_IDLE,    /* the state matters, the rate doesn't */
+    HINT_MOVING,  /* it is up, and the rate matters */
+    HINT_SUSPECT, /* they failed, fell, or outran the link: look at everything */
+};
+
+struct link_poll {
+    struct link link;
+    uint64_t drops; /* times seen to leave LINK_UP */
+    struct port_events events;
+    int64_t paid_ns; /* the queries so far are within the budget from this time on */
+    int64_t next_ns, next_full_ns, next_events_ns;
+    bool urgent;
+};
+
+void link_poll_open(struct link_poll *poll, const struct sysroot *root, const struct port *port,
+                    int64_t now_ns);
+void link_poll_update(struct link_poll *poll, const struct sysroot *root, const struct port *port,
+                      int64_t now_ns, enum link_hint hint);
+void link_poll_close(struct link_poll *poll);
+
+#endif
