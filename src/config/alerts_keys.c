@@ -1,0 +1,9 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The keys of [alerts]. */
+#include "config/config.h"
+
+static const struct config_key keys[] = {
+    {"alert", CONFIG_REPEATS},
+    {"on_alert", CONFIG_COMMAND},
+};
+const struct config_section alerts_section = CONFIG_SECTION("alerts", keys);
