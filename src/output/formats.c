@@ -3,8 +3,9 @@
 
 const struct format *format_by_choice(enum format_choice choice, struct error *error)
 {
-    if (choice == FORMAT_TEXT)
-        return &format_text;
-    error_usage(error, "this format is not built yet");
-    return NULL;
+    static const struct format *const formats[FORMAT_NONE + 1] = {[FORMAT_TEXT] = &format_text,
+                                                                  [FORMAT_CSV] = &format_csv,
+                                                                  [FORMAT_PROMETHEUS] =
+                                                                      &format_prometheus};
+    return choice == FORMAT_JSON ? format_json(error) : formats[choice];
 }

@@ -13,7 +13,10 @@ enum format_choice {
     FORMAT_NONE
 };
 
-/* NULL with an error if this build lacks it. */
+extern const struct format format_csv, format_prometheus;
+
+/* Both give NULL with an error if this build lacks it. */
+const struct format *format_json(struct error *error);
 const struct format *format_by_choice(enum format_choice choice, struct error *error);
 
 #endif
