@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
@@ -14,6 +15,8 @@ struct loop {
     VECTOR(struct watch *) watches; /* NULL where one was removed */
     VECTOR(struct pollfd) polled;
     struct watch signal_watch;
+    pthread_mutex_t awake; /* held except during the wait */
+    int64_t waits_until_ns;
     sigset_t signals;
     struct {
         signal_handler *handler;
@@ -46,6 +49,8 @@ struct loop *loop_new(struct error *error)
     loop->signal_watch =
         (struct watch){.fd = fd, .events = POLLIN, .ready = dispatch_signal, .context = loop};
     loop_add(loop, &loop->signal_watch);
+    pthread_mutex_init(&loop->awake, NULL);
+    pthread_mutex_lock(&loop->awake);
     return loop;
 }
 
@@ -53,6 +58,7 @@ void loop_free(struct loop *loop)
 {
     if (!loop)
         return;
+    pthread_mutex_unlock(&loop->awake);
     close(loop->signal_watch.fd);
     VECTOR_FREE(&loop->watches);
     VECTOR_FREE(&loop->polled);
@@ -112,7 +118,12 @@ void loop_step(struct loop *loop)
     const int64_t deadline_ns = gather(loop);
     const int64_t left_ns = deadline_ns ? deadline_ns - clock_now_ns() : 0;
     const struct timespec timeout = clock_timespec(left_ns > 0 ? left_ns : 0);
-    if (ppoll(loop->polled.items, loop->polled.count, deadline_ns ? &timeout : NULL, NULL) < 0)
+    loop->waits_until_ns = deadline_ns;
+    pthread_mutex_unlock(&loop->awake);
+    const int ready =
+        ppoll(loop->polled.items, loop->polled.count, deadline_ns ? &timeout : NULL, NULL);
+    pthread_mutex_lock(&loop->awake);
+    if (ready < 0)
         return;
     const int64_t now_ns = deadline_ns ? clock_now_ns() : 0;
     for (size_t i = 0; i < loop->polled.count; i++) {
@@ -125,4 +136,23 @@ void loop_step(struct loop *loop)
             watch->ready(watch->context, 0);
         }
     }
+}
+
+bool loop_try_enter(struct loop *loop)
+{
+    return pthread_mutex_trylock(&loop->awake) == 0;
+}
+
+bool loop_leave(struct loop *loop)
+{
+    bool changed = loop->watches.count != loop->polled.count;
+    for (size_t i = 0; i < loop->polled.count && !changed; i++) {
+        const struct watch *watch = loop->watches.items[i];
+        changed = !watch || watch->fd != loop->polled.items[i].fd ||
+                  watch->events != loop->polled.items[i].events ||
+                  (watch->deadline_ns &&
+                   (!loop->waits_until_ns || watch->deadline_ns < loop->waits_until_ns));
+    }
+    pthread_mutex_unlock(&loop->awake);
+    return changed;
 }

@@ -40,4 +40,12 @@ void loop_on_interrupt(struct loop *loop, signal_handler *handler, void *context
 /* Waits for one round of events and handles it. */
 void loop_step(struct loop *loop);
 
+/*
+ * While the main thread sleeps in loop_step, another may do a callback's work in its place, which
+ * saves waking it. loop_leave returns whether the watches changed, so that it must be woken after
+ * all.
+ */
+bool loop_try_enter(struct loop *loop);
+bool loop_leave(struct loop *loop);
+
 #endif

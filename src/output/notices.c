@@ -185,6 +185,6 @@ struct output *notices_new(const struct style *style)
     static const struct output_ops ops = {
         .period = explain_period, .progress = show_progress, .close = close_notices};
     struct notices *notices = memory_new(1, sizeof(*notices));
-    *notices = (struct notices){.output.ops = &ops, .style = style};
+    *notices = (struct notices){.output = {.ops = &ops, .is_brief = true}, .style = style};
     return &notices->output;
 }

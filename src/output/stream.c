@@ -136,8 +136,10 @@ struct output *stream_new(const struct format *format, const struct style *style
     static const struct output_ops ops = {
         .start = start, .period = print_period, .finish = finish, .close = close_stream};
     struct stream *stream = memory_new(1, sizeof(*stream));
-    *stream = (struct stream){
-        .output.ops = &ops, .format = format, .page.style = style, .summary = summary};
+    *stream = (struct stream){.output = {.ops = &ops, .is_brief = true},
+                              .format = format,
+                              .page.style = style,
+                              .summary = summary};
     stream_mute(&stream->output, false);
     return &stream->output;
 }

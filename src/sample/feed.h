@@ -14,6 +14,7 @@ struct schedule {
     int64_t burst_ns;
     metric_groups groups;      /* to read at each tick */
     metric_groups slow_groups; /* to read at most once a second */
+    bool listener_is_brief;    /* so a sampling thread may call it, in the loop's place */
 };
 
 /* Called from the loop. */

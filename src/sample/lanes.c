@@ -40,8 +40,8 @@ static int64_t read_slot(struct lanes *lanes, struct slot *slot, const struct ti
     slot->probe->ops->read(slot->probe, &slot->tick, scratch);
     now_ns = clock_now_ns();
     pthread_mutex_lock(&lanes->lock);
-    slot->took_ns = now_ns - slot->since_ns;
-    slot->since_ns = 0;
+    slot->took_ns = now_ns - slot->since_ns + slot->collect_ns;
+    slot->since_ns = slot->collect_ns = 0;
     if (!slot->tick.is_burst) {
         sample_move(lanes->pending, scratch);
         slot->delivered = true;
@@ -123,14 +123,39 @@ static void ask_ahead(struct lanes *lanes)
     }
 }
 
+/* Returns false if it hung there, and the round has gone on without this thread. */
+static bool collect_slot(struct lanes *lanes, struct slot *slot, int64_t *now_ns)
+{
+    slot->tick = lanes->tick;
+    slot->since_ns = *now_ns;
+    lanes->current = slot;
+    unlock(lanes);
+    slot->probe->ops->collect(slot->probe, &slot->tick);
+    *now_ns = clock_now_ns();
+    pthread_mutex_lock(&lanes->lock);
+    slot->collect_ns = *now_ns - slot->since_ns;
+    if (slot->alone)
+        return false;
+    slot->since_ns = 0;
+    lanes->current = NULL;
+    return true;
+}
+
 /* Returns the slot that this thread was left with, or NULL if it is still the shared lane. */
 static struct slot *finish_round(struct lanes *lanes, struct sample *scratch, int64_t now_ns)
 {
     while (lanes->cursor < lanes->slots.count && !lanes->stopping) {
         ask_ahead(lanes);
-        struct slot *slot = lanes->slots.items[lanes->cursor++];
+        const bool collecting = lanes->collected < lanes->asked;
+        struct slot *slot = lanes->slots.items[collecting ? lanes->collected++ : lanes->cursor++];
         if (!is_for_shared_lane(lanes, slot))
             continue;
+        if (collecting) {
+            if (!slot->probe->ops->collect || collect_slot(lanes, slot, &now_ns))
+                continue;
+            read_slot(lanes, slot, &slot->tick, scratch, now_ns);
+            return slot;
+        }
         lanes->current = slot;
         now_ns = read_slot(lanes, slot, &lanes->tick, scratch, now_ns);
         if (slot->alone)
@@ -148,7 +173,14 @@ static struct slot *finish_round(struct lanes *lanes, struct sample *scratch, in
 static void sleep_until(struct lanes *lanes, int64_t due_ns)
 {
     const struct timespec until = clock_timespec(due_ns);
-    if (lanes->must_notify) {
+    const bool may_deliver =
+        lanes->schedule.listener_is_brief && !lanes->schedule.burst_ns && !lanes->ended;
+    if (lanes->must_notify && may_deliver && loop_try_enter(lanes->loop)) {
+        lanes->must_notify = false;
+        unlock(lanes);
+        lanes->deliver(lanes);
+        pthread_mutex_lock(&lanes->lock);
+    } else if (lanes->must_notify) {
         unlock(lanes);
         pthread_mutex_lock(&lanes->lock);
     } else if (due_ns) {

@@ -23,7 +23,7 @@ struct slot {
     bool delivered;   /* it has been read since the last sample went out */
     bool told;        /* the user knows that it is slow */
     int64_t since_ns; /* when the read under way began, or 0 */
-    int64_t took_ns;
+    int64_t collect_ns, took_ns;
     unsigned streak; /* of reads that suggest the other kind of lane */
     struct tick tick, next_tick;
 };
@@ -33,6 +33,8 @@ struct lanes {
     pthread_cond_t wake_shared, wake_alone, thread_ended;
     int event_fd; /* tells the loop of samples, progress and the end */
     bool must_notify;
+    struct loop *loop;
+    void (*deliver)(struct lanes *lanes); /* unlocked, after loop_try_enter; it leaves the loop */
     struct probe_host host;
     VECTOR(struct slot *) slots;
     unsigned threads;
@@ -44,7 +46,7 @@ struct lanes {
 
     struct tick tick; /* the shared lane's round */
     bool in_round;
-    size_t cursor, asked; /* the next slot to read, and to ask */
+    size_t asked, collected, cursor; /* the next slot for each of a probe's three steps */
     struct slot *current;
     unsigned evictions; /* in this round */
 

@@ -98,7 +98,7 @@ void round_open(struct lanes *lanes, int64_t now_ns)
         lanes->burst_due_ns +=
             ((now_ns - lanes->burst_due_ns) / schedule->burst_ns + 1) * schedule->burst_ns;
     lanes->in_round = true;
-    lanes->cursor = lanes->asked = 0;
+    lanes->asked = lanes->collected = lanes->cursor = 0;
     lanes->evictions = 0;
     wake_lone_lanes(lanes);
 }

@@ -9,13 +9,13 @@
 #include <poll.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
 struct sampler {
     struct feed feed;
     struct lanes lanes;
-    struct loop *loop;
-    struct watch watch;
+    struct watch watch, timer; /* the timer is a descriptor, so that any thread can put it off */
     struct feed_listener *listener;
     VECTOR(struct sample *) taken;
 };
@@ -40,16 +40,25 @@ static void exchange_samples(struct sampler *sampler)
         pthread_cond_signal(&lanes->wake_shared);
 }
 
-static void on_ready(void *context, short revents)
+static void set_timer(const struct sampler *sampler, int64_t due_ns)
 {
-    struct sampler *sampler = context;
+    timerfd_settime(sampler->timer.fd, TFD_TIMER_ABSTIME,
+                    &(struct itimerspec){.it_value = clock_timespec(due_ns)}, NULL);
+}
+
+static void stop_watching(struct sampler *sampler)
+{
+    loop_remove(sampler->lanes.loop, &sampler->watch);
+    loop_remove(sampler->lanes.loop, &sampler->timer);
+}
+
+/* Passes on what the lanes have finished. Returns whether more is wanted. */
+static bool deliver(struct sampler *sampler)
+{
     struct lanes *lanes = &sampler->lanes;
     char progress[sizeof(lanes->progress)];
-    eventfd_t events = 0;
-    if (revents)
-        eventfd_read(lanes->event_fd, &events);
     pthread_mutex_lock(&lanes->lock);
-    sampler->watch.deadline_ns = lanes_watch(lanes, clock_now_ns());
+    const int64_t watch_ns = lanes_watch(lanes, clock_now_ns());
     exchange_samples(sampler);
     const bool ended = lanes->ended, failed = lanes->failed, has_progress = lanes->has_progress;
     if (has_progress)
@@ -57,6 +66,7 @@ static void on_ready(void *context, short revents)
     lanes->has_progress = lanes->must_notify = false;
     pthread_mutex_unlock(&lanes->lock);
 
+    set_timer(sampler, watch_ns);
     if (has_progress)
         sampler->listener->progress(sampler->listener, progress);
     bool wanted = !failed;
@@ -65,9 +75,26 @@ static void on_ready(void *context, short revents)
         sample_clear(*sample);
     }
     if (ended) {
-        loop_remove(sampler->loop, &sampler->watch);
+        stop_watching(sampler);
         sampler->listener->end(sampler->listener, failed ? &lanes->error : NULL);
     }
+    return wanted && !ended;
+}
+
+static void deliver_from_lane(struct lanes *lanes)
+{
+    const bool wanted = deliver(CONTAINER_OF(lanes, struct sampler, lanes));
+    if (loop_leave(lanes->loop) || !wanted)
+        round_notify(lanes);
+}
+
+static void on_ready(void *context, short revents)
+{
+    (void)revents;
+    struct sampler *sampler = context;
+    eventfd_t events = 0;
+    eventfd_read(sampler->lanes.event_fd, &events);
+    deliver(sampler);
 }
 
 static bool start(struct feed *feed, struct loop *loop, const struct schedule *schedule,
@@ -76,14 +103,17 @@ static bool start(struct feed *feed, struct loop *loop, const struct schedule *s
     struct sampler *sampler = sampler_of(feed);
     struct lanes *lanes = &sampler->lanes;
     lanes->event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (lanes->event_fd < 0)
+    sampler->timer.fd = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK);
+    if (lanes->event_fd < 0 || sampler->timer.fd < 0)
         return error_set(error, "can't start sampling: %s; raise 'ulimit -n'", strerror(errno));
     lanes->schedule = *schedule;
-    sampler->loop = loop;
+    lanes->loop = loop;
+    lanes->deliver = deliver_from_lane;
     sampler->listener = listener;
-    sampler->watch =
-        (struct watch){lanes->event_fd, POLLIN, clock_now_ns() + 50 * NS_PER_MS, on_ready, sampler};
+    sampler->watch = (struct watch){lanes->event_fd, POLLIN, 0, on_ready, sampler};
+    sampler->timer = (struct watch){sampler->timer.fd, POLLIN, 1, on_ready, sampler};
     loop_add(loop, &sampler->watch);
+    loop_add(loop, &sampler->timer);
     pthread_mutex_lock(&lanes->lock);
     const bool started = lanes_start(lanes);
     pthread_mutex_unlock(&lanes->lock);
@@ -94,7 +124,7 @@ static void unlock_and_replan(struct sampler *sampler)
 {
     pthread_cond_signal(&sampler->lanes.wake_shared);
     pthread_mutex_unlock(&sampler->lanes.lock);
-    sampler->watch.deadline_ns = clock_now_ns();
+    sampler->timer.deadline_ns = 1;
 }
 
 static void adjust(struct feed *feed, const struct schedule *schedule)
@@ -137,8 +167,8 @@ static void close_sampler(struct feed *feed)
     static struct sampler *volatile abandoned; /* so that a leak checker knows that it is meant */
     struct sampler *sampler = sampler_of(feed);
     struct lanes *lanes = &sampler->lanes;
-    if (sampler->loop)
-        loop_remove(sampler->loop, &sampler->watch);
+    if (lanes->loop)
+        stop_watching(sampler);
     if (!stop_threads(lanes)) {
         abandoned = sampler;
         (void)abandoned;
@@ -157,6 +187,8 @@ static void close_sampler(struct feed *feed)
     }
     if (lanes->event_fd >= 0)
         close(lanes->event_fd);
+    if (sampler->timer.fd >= 0)
+        close(sampler->timer.fd);
     VECTOR_FREE(&lanes->slots);
     VECTOR_FREE(&lanes->finished);
     VECTOR_FREE(&lanes->spare);
@@ -169,6 +201,7 @@ struct feed *sampler_new(void)
     static const struct feed_ops ops = {start, adjust, wind_up, close_sampler};
     struct sampler *sampler = memory_new(1, sizeof(*sampler));
     sampler->feed.ops = &ops;
+    sampler->timer.fd = -1;
     lanes_init(&sampler->lanes);
     return &sampler->feed;
 }

@@ -115,9 +115,11 @@ static void gather_groups(struct session *session)
     struct schedule *schedule = &session->schedule;
     schedule->groups = GROUP_BIT(GROUP_TRAFFIC) | (schedule->burst_ns ? GROUP_BIT(GROUP_BURST) : 0);
     schedule->slow_groups = 0;
+    schedule->listener_is_brief = true;
     VECTOR_EACH (output, &session->outputs) {
         schedule->groups |= (*output)->groups;
         schedule->slow_groups |= (*output)->slow_groups;
+        schedule->listener_is_brief &= (*output)->is_brief;
     }
 }
 

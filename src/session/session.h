@@ -29,6 +29,7 @@ struct output {
     const struct output_ops *ops;
     metric_groups groups;      /* what it needs at each sample */
     metric_groups slow_groups; /* what it needs at most once a second */
+    bool is_brief; /* it never waits, and may run on any thread, as long as the loop sleeps */
 };
 
 struct session {

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "source/counter_file.h"
 
+#include "base/number.h"
+
 #include <errno.h>
 #include <linux/magic.h>
 #include <sys/resource.h>
@@ -39,19 +41,31 @@ static bool is_in_sysfs(int fd)
     return fstatfs(fd, &system) == 0 && system.f_type == SYSFS_MAGIC;
 }
 
-static int read_value(struct counter_file *file, const struct sysroot *root, uint64_t *value)
+bool counter_file_read_text(struct counter_file *file, const struct sysroot *root, char *out,
+                            size_t size)
 {
     if (file->fd >= 0)
-        return sysfs_reread_u64(file->fd, value) ? 0 : errno;
+        return sysfs_reread(file->fd, out, size);
     const int fd = sysfs_open(root, "%s", file->path);
+    *out = '\0';
     if (fd < 0)
-        return errno;
-    const int cause = sysfs_reread_u64(fd, value) ? 0 : errno;
+        return false;
+    const bool done = sysfs_reread(fd, out, size);
+    const int cause = errno;
     if (is_in_sysfs(fd) && descriptor_is_affordable(fd))
         file->fd = fd;
     else
         close(fd);
-    return cause;
+    errno = cause;
+    return done;
+}
+
+static int read_value(struct counter_file *file, const struct sysroot *root, uint64_t *value)
+{
+    char text[NUMBER_TEXT_SIZE];
+    if (!counter_file_read_text(file, root, text, sizeof(text)))
+        return errno;
+    return number_parse_u64(text, value) ? 0 : EILSEQ;
 }
 
 enum value_status counter_file_read(struct counter_file *file, const struct sysroot *root,

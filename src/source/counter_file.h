@@ -19,6 +19,9 @@ void counter_file_init(struct counter_file *file, const char *folder, const char
 void counter_file_free(struct counter_file *file);
 enum value_status counter_file_read(struct counter_file *file, const struct sysroot *root,
                                     int64_t now_ns, uint64_t *value);
+/* For a file that holds no counter: every call reads it. "" on failure, with errno set. */
+bool counter_file_read_text(struct counter_file *file, const struct sysroot *root, char *out,
+                            size_t size);
 /* Why the last read failed, and the remedy. The text is the same for each port. */
 const char *counter_file_explain(const struct counter_file *file);
 /* Whether a descriptor may stay open, which leaves enough of them for everything else. */

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "source/link_poll.h"
 
-#include "base/clock.h"
+#include "base/text.h"
+
+#include <string.h>
 
 #define QUERY_COST_NS (NS_PER_S / 2)
 
@@ -25,16 +27,27 @@ static int read_all(const struct sysroot *root, const struct port *port, struct 
 }
 
 /* Reads the one thing that matters now, and the rest only if that has changed. */
-static int read_least(const struct sysroot *root, const struct port *port, struct link *link,
+static int read_least(struct link_poll *poll, const struct sysroot *root, const struct port *port,
                       enum link_hint hint)
 {
+    struct link *link = &poll->link;
     const struct link before = *link;
     const bool by_rate = hint == HINT_MOVING && link->state == LINK_UP;
-    if (by_rate)
+    char text[sizeof(poll->rate_text)];
+    if (by_rate && port->layer == LAYER_ETHERNET) {
         port_read_rate(root, port, link);
-    else
-        port_read_state(root, port, link);
-    return link_equals(&before, link) ? 1 : by_rate + read_all(root, port, link, !by_rate);
+    } else if (by_rate) {
+        counter_file_read_text(&poll->rate_file, root, text, sizeof(text));
+        if (!*text || strcmp(text, poll->rate_text) != 0)
+            link_parse_rate(link, text_copy(poll->rate_text, sizeof(poll->rate_text), text));
+    } else {
+        counter_file_read_text(&poll->state_file, root, text, sizeof(text));
+        link->state = link_parse_state(text);
+    }
+    if (link_equals(&before, link))
+        return 1;
+    *poll->rate_text = '\0';
+    return by_rate + read_all(root, port, link, !by_rate);
 }
 
 static void poll_now(struct link_poll *poll, const struct sysroot *root, const struct port *port,
@@ -43,15 +56,17 @@ static void poll_now(struct link_poll *poll, const struct sysroot *root, const s
     const bool was_up = poll->link.state == LINK_UP;
     const bool full = poll->urgent || now_ns >= poll->next_full_ns;
     const int queries =
-        full ? read_all(root, port, &poll->link, false) : read_least(root, port, &poll->link, hint);
+        full ? read_all(root, port, &poll->link, false) : read_least(poll, root, port, hint);
     /* No event tells of a link that trains and then waits for a subnet manager. */
     const bool told = poll->events.context && poll->link.state == LINK_UP;
     /* Queries that were saved in the last few seconds may be spent now. */
     const int64_t from_ns = now_ns - 4 * QUERY_COST_NS;
     poll->paid_ns = (poll->paid_ns > from_ns ? poll->paid_ns : from_ns) + queries * QUERY_COST_NS;
     poll->next_ns = now_ns + (told ? 10 : 1) * NS_PER_S;
-    if (full)
+    if (full) {
         poll->next_full_ns = now_ns + 10 * NS_PER_S;
+        *poll->rate_text = '\0';
+    }
     poll->drops += was_up && poll->link.state != LINK_UP && poll->link.state != LINK_UNKNOWN;
     poll->urgent = false;
 }
@@ -60,6 +75,8 @@ void link_poll_open(struct link_poll *poll, const struct sysroot *root, const st
                     int64_t now_ns)
 {
     *poll = (struct link_poll){.drops = poll->drops, .paid_ns = now_ns - QUERY_COST_NS};
+    counter_file_init(&poll->state_file, port->path, "state");
+    counter_file_init(&poll->rate_file, port->path, "rate");
     if (port_events_are_safe(root, port))
         port_events_open(&poll->events, port);
     poll_now(poll, root, port, now_ns, HINT_SUSPECT);
@@ -80,4 +97,6 @@ void link_poll_update(struct link_poll *poll, const struct sysroot *root, const 
 void link_poll_close(struct link_poll *poll)
 {
     port_events_close(&poll->events);
+    counter_file_free(&poll->state_file);
+    counter_file_free(&poll->rate_file);
 }

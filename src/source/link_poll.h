@@ -4,6 +4,7 @@
 #ifndef IBTOP_SOURCE_LINK_POLL_H
 #define IBTOP_SOURCE_LINK_POLL_H
 
+#include "source/counter_file.h"
 #include "source/port_events.h"
 
 /* What the traffic counters suggest. */
@@ -17,6 +18,8 @@ struct link_poll {
     struct link link;
     uint64_t drops; /* times seen to leave LINK_UP */
     struct port_events events;
+    struct counter_file state_file, rate_file; /* the two that are read again and again */
+    char rate_text[64];
     int64_t paid_ns; /* the queries so far are within the budget from this time on */
     int64_t next_ns, next_full_ns, next_events_ns;
     bool urgent;

@@ -18,7 +18,10 @@ static void send_request(struct port_agent *agent, enum pma_attribute attribute)
 static enum channel_result await_reply(struct port_agent *agent, int wait_ms, struct pma_mad *reply)
 {
     while (!agent->broken) {
-        const enum channel_result result = channel_receive(&agent->channel, reply, wait_ms);
+        enum channel_result result =
+            channel_receive(&agent->channel, reply, 0); /* mostly there by now */
+        if (result == CHANNEL_NOTHING)
+            result = channel_receive(&agent->channel, reply, wait_ms);
         agent->broken = result == CHANNEL_BROKEN;
         if (result == CHANNEL_NOTHING || (!agent->broken && pma_id(reply) == agent->last_id))
             return result;

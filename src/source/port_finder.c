@@ -58,7 +58,7 @@ static void look(struct probe *probe, const struct tick *tick, struct sample *sa
     struct port_finder *self = CONTAINER_OF(probe, struct port_finder, probe);
     if (tick->due_ns < self->next_ns)
         return;
-    self->next_ns = tick->due_ns + NS_PER_S;
+    self->next_ns = tick->due_ns + 2 * NS_PER_S;
     const bool changed = devices_changed(self);
     /* A device's ports and network interface appear a little after it. */
     if (changed && !tick->is_baseline)

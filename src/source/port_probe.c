@@ -22,6 +22,8 @@ struct port_probe {
     uint32_t last_epoch;
     struct burst *burst;
     bool told_of_pace;
+    struct traffic collected;
+    bool has_collected;
 };
 
 static struct port_probe *self_of(struct probe *probe)
@@ -75,7 +77,7 @@ static void read_promptly(struct port_probe *self, const struct tick *tick, stru
     port_reader_read(&self->reader, tick->due_ns, traffic);
     const int64_t took_ns = traffic->after_ns - traffic->before_ns;
     const bool vague = took_ns - usual_ns > tick->interval_ns / 200 && took_ns > 3 * usual_ns &&
-                       took_ns > 2 * NS_PER_MS;
+                       took_ns > 5 * NS_PER_MS;
     if (vague && traffic_is_known(traffic) && !tick->is_burst && !self->reader.files.cache_ns) {
         port_reader_read(&self->reader, tick->due_ns, traffic);
         self->reader.usual_ns = traffic->after_ns - traffic->before_ns;
@@ -211,18 +213,29 @@ static void ask(struct probe *probe, const struct tick *tick)
     port_reader_ask(&self_of(probe)->reader);
 }
 
+static void collect(struct probe *probe, const struct tick *tick)
+{
+    struct port_probe *self = self_of(probe);
+    self->has_collected = port_agent_is_open(&self->reader.agent);
+    if (self->has_collected)
+        read_promptly(self, tick, &self->collected);
+}
+
 static void read_port(struct probe *probe, const struct tick *tick, struct sample *sample)
 {
     struct port_probe *self = self_of(probe);
-    struct traffic traffic;
-    if (!is_awake(self, tick) || (tick->is_burst && !self->reader.is_open))
-        return;
-    read_promptly(self, tick, &traffic);
+    struct traffic *traffic = &self->collected;
+    if (!self->has_collected) {
+        if (!is_awake(self, tick) || (tick->is_burst && !self->reader.is_open))
+            return;
+        read_promptly(self, tick, traffic);
+    }
+    self->has_collected = false;
     if (tick->burst_ns)
-        follow_bursts(self, &traffic);
-    const bool is_stale = traffic.is_repeat && traffic.after_ns == self->last.after_ns;
-    if (!tick->is_burst && !is_stale && !turns_out_no_rail(self, &traffic))
-        take_sample(self, tick, &traffic, sample);
+        follow_bursts(self, traffic);
+    const bool is_stale = traffic->is_repeat && traffic->after_ns == self->last.after_ns;
+    if (!tick->is_burst && !is_stale && !turns_out_no_rail(self, traffic))
+        take_sample(self, tick, traffic, sample);
 }
 
 static void close_port(struct probe *probe)
@@ -238,7 +251,8 @@ static void close_port(struct probe *probe)
 struct probe *port_probe_new(const struct sysroot *root, const struct port *port,
                              enum source_choice choice, enum port_standing standing)
 {
-    static const struct probe_ops ops = {ask, read_port, close_port};
+    static const struct probe_ops ops = {
+        .ask = ask, .collect = collect, .read = read_port, .close = close_port};
     struct port_probe *self = memory_new(1, sizeof(*self));
     port_reader_init(&self->reader, root, port, choice);
     self->probe = (struct probe){.ops = &ops,

@@ -32,7 +32,10 @@ struct tick {
 struct probe_ops {
     /* Optional. Sends requests ahead of `read`, so that several are in flight. Must not block. */
     void (*ask)(struct probe *probe, const struct tick *tick);
-    /* May block: a probe that proves slow gets a thread of its own. */
+    /* Optional. Takes the replies, before any other probe's slower work can make them late. */
+    void (*collect)(struct probe *probe, const struct tick *tick);
+    /* Also works without the two above. May block: a probe that proves slow gets a thread of its
+     * own. */
     void (*read)(struct probe *probe, const struct tick *tick, struct sample *sample);
     void (*close)(struct probe *probe);
 };
