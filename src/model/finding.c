@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+const char *const severity_names[] = {"note", "warning", "fault"};
+
 void findings_add(struct findings *findings, const char *rule, const struct row *row,
                   enum severity severity, const char *format, ...)
 {
@@ -27,11 +29,16 @@ static int compare_findings(const void *left, const void *right)
     return order ? order : strcmp(a->rule, b->rule);
 }
 
+void findings_sort(struct findings *findings)
+{
+    VECTOR_SORT(findings, compare_findings);
+}
+
 void findings_collect(const struct monitor *monitor, struct findings *findings)
 {
     findings->count = 0;
     findings_of_ports(monitor, findings);
     findings_of_fabric(monitor, findings);
     findings_of_hosts(monitor, findings);
-    VECTOR_SORT(findings, compare_findings);
+    findings_sort(findings);
 }

@@ -11,6 +11,8 @@ enum severity {
     SEVERITY_FAULT
 };
 
+extern const char *const severity_names[SEVERITY_FAULT + 1];
+
 enum {
     FINDING_TEXT_SIZE = 320
 };
@@ -20,6 +22,8 @@ struct finding {
     const struct row *row;
     enum severity severity;
     char text[FINDING_TEXT_SIZE]; /* one line: the row's name, the evidence, the next step */
+    int64_t since_wall_ns,
+        seen_wall_ns; /* when it started, and last held; only a tracker sets them */
 };
 
 struct findings {
@@ -33,6 +37,8 @@ struct findings {
 
 /* Replaces what `findings` holds. */
 void findings_collect(const struct monitor *monitor, struct findings *findings);
+/* Worst first, then by name. */
+void findings_sort(struct findings *findings);
 
 /* For the rules: */
 void findings_add(struct findings *findings, const char *rule, const struct row *row,
