@@ -39,7 +39,8 @@ static void print_group(const struct option_group *group)
 {
     printf("\n%s:\n", group->title);
     for (size_t i = 0; i < group->count; i++)
-        print_option(&group->options[i]);
+        if (group->options[i].help)
+            print_option(&group->options[i]);
 }
 
 static void print_lines(const char *first_prefix, const char *prefix, const char *name,

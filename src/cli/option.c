@@ -118,7 +118,7 @@ static bool refuse(const struct parser *parser, const char *word, struct error *
     name[strcspn(name, "=")] = '\0';
     struct text_nearest nearest = {.word = name};
     VECTOR_EACH (known, &parser->entries)
-        if (known->spec->name)
+        if (known->spec->name && known->spec->help)
             text_nearest_offer(&nearest, known->spec->name);
     return error_usage(error, "unknown option --%s; did you mean --%s?", name, nearest.best);
 }

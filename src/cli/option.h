@@ -21,8 +21,8 @@ struct option_spec {
      * complete. */
     const char *value;
     option_parser *parse;
-    size_t offset; /* of the field in the group's settings */
-    const char *help;
+    size_t offset;    /* of the field in the group's settings */
+    const char *help; /* NULL hides an option that only ibtop itself passes */
 };
 
 struct option_group {

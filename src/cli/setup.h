@@ -20,6 +20,7 @@ struct setup {
     bool columns_given;
     enum format_choice format;
     bool format_given;
+    bool stream_asked; /* by -q or --format */
     bool wants_summary;
     bool wants_screen;    /* a step may still take this back, as long as setup_screen has not run */
     struct feed *sampler; /* once setup_local has run, if this host's ports are the feed */

@@ -156,6 +156,7 @@ bool setup_style(struct setup *setup, struct error *error)
                                   .top = settings->top};
     setup->format = (enum format_choice)settings->format.index;
     setup->format_given = settings->format.given;
+    setup->stream_asked = settings->quiet || settings->format.given;
     setup->wants_summary = settings->summary;
     setup->wants_screen = !settings->quiet && !schedule->count && !settings->format.given &&
                           !setup->invocation->operands.command && has_usable_terminal();

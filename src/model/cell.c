@@ -14,7 +14,9 @@ struct step cell_advance(struct last_count *last, const struct reading *reading,
         const double seconds = clock_seconds(reading->after_ns - reading->before_ns);
         return (struct step){VALUE_KNOWN, datum->level * seconds, seconds};
     }
-    const struct count count = {datum->raw, reading->before_ns, reading->after_ns, reading->epoch,
+    /* ibtop counts flaps itself, and a flap is just when a port's source changes. */
+    const uint32_t epoch = datum->metric == METRIC_LINK_FLAPS ? 0 : reading->epoch;
+    const struct count count = {datum->raw, reading->before_ns, reading->after_ns, epoch,
                                 datum->shape};
     const struct step first = {.status = count_is_stuck(&count) ? VALUE_STUCK : VALUE_PENDING};
     const struct step step = last->comparable ? rate_step(&last->count, &count) : first;
@@ -62,6 +64,13 @@ void cell_add_level(struct cell *cell, uint64_t period, enum metric_kind kind, d
 
 void cell_close_period(struct cell *cell, int64_t wall_ns)
 {
+    const double kept = CELL_RECENT_S / (CELL_RECENT_S + cell->seconds);
+    cell->recent_amount = cell->recent_amount * kept + cell->amount;
+    cell->recent_seconds = cell->recent_seconds * kept + cell->seconds;
+    if (cell->amount > 0)
+        cell->grew_wall_ns = wall_ns;
+    else if (cell->recent_amount < 1e-9)
+        cell->recent_amount = 0; /* or it fades into subnormal numbers, which are slow */
     cell->total += cell->amount;
     cell->total_seconds += cell->seconds;
     if (cell->status == VALUE_KNOWN && (!cell->peak_wall_ns || cell->value > cell->peak)) {
@@ -78,8 +87,17 @@ bool cell_mean(const struct cell *cell, double *mean)
     return true;
 }
 
+bool cell_recent(const struct cell *cell, double *mean)
+{
+    if (!cell || cell->recent_seconds < 0.5)
+        return false;
+    *mean = cell->recent_amount / cell->recent_seconds;
+    return true;
+}
+
 void cell_forget_counts(struct cell *cell)
 {
+    cell->recent_amount = cell->recent_seconds = 0;
     cell->near.comparable = false;
     if (cell->far)
         cell->far->comparable = false;
@@ -88,5 +106,6 @@ void cell_forget_counts(struct cell *cell)
 void cell_zero(struct cell *cell)
 {
     cell->total = cell->total_seconds = cell->peak = 0;
-    cell->peak_wall_ns = 0;
+    cell->recent_amount = cell->recent_seconds = 0;
+    cell->peak_wall_ns = cell->grew_wall_ns = 0;
 }

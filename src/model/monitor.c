@@ -29,34 +29,57 @@ static struct row *find_or_add(struct monitor *monitor, const struct subject *su
     return row;
 }
 
-static void count_processes(const struct monitor *monitor, struct row *row)
+struct holders {
+    struct buffer text;
+    double processes, qps;
+    bool incomplete;
+};
+
+static void add_holder(struct holders *holders, const struct process *process)
 {
-    struct buffer holders = {0};
-    double processes = 0, qps = 0;
-    VECTOR_EACH (process, &monitor->processes) {
-        if (!process->pid || strcmp(process->port, row->subject->name) != 0)
-            continue;
-        processes++;
-        qps += process->qps;
-        buffer_format(&holders, "%s%u/%s/%s/%u%s%s", holders.length ? "," : "", process->pid,
-                      process->user, process->command, process->qps, *process->job ? "/" : "",
-                      process->job);
-    }
+    holders->incomplete |= !process->pid && !*process->user;
+    if (!process->pid)
+        return;
+    holders->processes++;
+    holders->qps += process->qps;
+    buffer_format(&holders->text, "%s%u/%s/%s/%u%s%s", holders->text.length ? "," : "",
+                  process->pid, process->user, process->command, process->qps,
+                  *process->job ? "/" : "", process->job);
+}
+
+static void set_holders(struct row *row, const struct holders *holders)
+{
     free(row->holders);
-    row->holders = holders.length ? text_make_word(holders.data) : NULL;
-    row_set_level(row, METRIC_PROCESSES, processes);
-    row_set_level(row, METRIC_QPS, qps);
+    row->holders =
+        holders->text.length ? text_make_word(memory_copy_text(holders->text.data)) : NULL;
+    if (holders->incomplete) {
+        row_set_unknown(row, METRIC_PROCESSES, VALUE_UNREADABLE);
+        row_set_unknown(row, METRIC_QPS, VALUE_UNREADABLE);
+    } else {
+        row_set_level(row, METRIC_PROCESSES, holders->processes);
+        row_set_level(row, METRIC_QPS, holders->qps);
+    }
 }
 
 static void apply_processes(struct monitor *monitor, const struct sample *sample)
 {
+    struct holders *by_index = memory_new(monitor->rows.count, sizeof(*by_index));
     monitor->has_processes = true;
     monitor->processes.count = 0;
-    VECTOR_EACH (process, &sample->processes)
+    VECTOR_EACH (process, &sample->processes) {
+        const struct row *row = monitor_find(monitor, process->port);
         VECTOR_PUSH(&monitor->processes, *process);
-    VECTOR_EACH (row, &monitor->rows)
-        if ((*row)->subject->kind == SUBJECT_PORT && (*row)->period == monitor->period)
-            count_processes(monitor, *row);
+        if (row)
+            add_holder(&by_index[row->index], process);
+    }
+    VECTOR_EACH (entry, &monitor->rows) {
+        struct row *row = *entry;
+        if (row->subject->kind == SUBJECT_PORT && row->period == monitor->period &&
+            row->link.state < LINK_GONE && !row_is_retired(row))
+            set_holders(row, &by_index[row->index]);
+        buffer_free(&by_index[row->index].text);
+    }
+    free(by_index);
 }
 
 static void close_period(struct monitor *monitor)

@@ -67,6 +67,14 @@ bool row_counter(const struct row *row, enum metric_id metric, double *total)
     return cell && add_count(&cell->near, total) && (!cell->far || add_count(cell->far, total));
 }
 
+bool row_is_retired(const struct row *row)
+{
+    const struct subject *subject = row->subject;
+    const bool stands_for_host = subject->facts[FACT_HOST] && !subject->facts[FACT_DEVICE];
+    return row->link.state == LINK_UNKNOWN && row->has_had_state &&
+           (subject->kind == SUBJECT_LINK || stands_for_host);
+}
+
 bool metric_suits(enum metric_id metric, enum subject_kind kind)
 {
     return (metrics[metric].group == GROUP_GPU) == (kind == SUBJECT_GPU);
@@ -162,6 +170,7 @@ static void apply_link(struct row *row, const struct link *link, int64_t wall_ns
         row->link_wall_ns = wall_ns;
     row->link_drops +=
         row->link.state == LINK_UP && link->state >= LINK_DOWN && link->state < LINK_UP;
+    row->has_had_state |= link->state != LINK_UNKNOWN;
     row->has_been_up |= link->state == LINK_UP;
     row->link = *link;
 }
@@ -220,6 +229,11 @@ void row_set_level(struct row *row, enum metric_id metric, double level)
     cell_add_level(cell_of(row, metric), row->period, metrics[metric].kind, level, row->seconds);
 }
 
+void row_set_unknown(struct row *row, enum metric_id metric, enum value_status status)
+{
+    cell_add_step(cell_of(row, metric), row->period, (struct step){.status = status});
+}
+
 static void derive_ifutil(struct row *row)
 {
     const struct cell *rx = row->cells[METRIC_RX_BYTES], *tx = row->cells[METRIC_TX_BYTES];
@@ -231,17 +245,14 @@ static void derive_ifutil(struct row *row)
     const double bytes_per_s = rx->value > tx->value ? rx->value : tx->value;
     const bool is_down = row->link.state >= LINK_DOWN && row->link.state < LINK_UP;
     if (rx->status != VALUE_KNOWN || tx->status != VALUE_KNOWN)
-        cell_add_step(cell, row->period,
-                      (struct step){.status = rx->status != VALUE_KNOWN ? rx->status : tx->status});
+        row_set_unknown(row, METRIC_IFUTIL, rx->status != VALUE_KNOWN ? rx->status : tx->status);
     else if (row->capacity_bits > 0)
         cell_add_level(cell, row->period, KIND_GAUGE,
                        bytes_per_s * 800 * row->capacity_seconds / row->capacity_bits, rx->seconds);
     else if (is_down && bytes_per_s == 0)
         cell_add_level(cell, row->period, KIND_GAUGE, 0, rx->seconds);
     else
-        cell_add_step(cell, row->period, (struct step){.status = VALUE_NO_LINK_RATE});
-    if (cell->status != VALUE_KNOWN)
-        cell->amount = cell->seconds = 0;
+        row_set_unknown(row, METRIC_IFUTIL, VALUE_NO_LINK_RATE);
 }
 
 void row_close_period(struct row *row, int64_t wall_ns)
@@ -250,8 +261,7 @@ void row_close_period(struct row *row, int64_t wall_ns)
     if (row->link.bits_per_s)
         row_set_level(row, METRIC_LINK_RATE, (double)row->link.bits_per_s);
     else if (row->cells[METRIC_LINK_RATE])
-        cell_add_step(row->cells[METRIC_LINK_RATE], row->period,
-                      (struct step){.status = VALUE_PENDING});
+        row_set_unknown(row, METRIC_LINK_RATE, VALUE_PENDING);
     for (size_t i = 0; i < row->present.count; i++)
         if (row->cells[row->present.ids[i]]->period == row->period)
             cell_close_period(row->cells[row->present.ids[i]], wall_ns);

@@ -6,6 +6,10 @@
 #include "base/buffer.h"
 #include "model/sample.h"
 
+enum {
+    CELL_RECENT_S = 5
+};
+
 /* The latest count of a counter. */
 struct last_count {
     struct count count;
@@ -25,6 +29,9 @@ struct cell {
     double total, total_seconds;
     double peak;
     int64_t peak_wall_ns; /* 0 until a value has been known */
+    /* Sums that fade over about CELL_RECENT_S seconds; see cell_recent: */
+    double recent_amount, recent_seconds;
+    int64_t grew_wall_ns; /* when a counter last grew; 0 if it hasn't since the start */
     struct last_count near, *far;
 };
 
@@ -37,7 +44,7 @@ struct row {
     const struct subject *subject;
     size_t index; /* from 0, in order of arrival, and never reused: for outputs' own arrays */
     struct link link;
-    bool has_been_up;
+    bool has_had_state, has_been_up;
     uint64_t link_drops;  /* times seen to leave LINK_UP, since the start or monitor_zero */
     int64_t link_wall_ns; /* when its state last changed; 0 if never */
     uint64_t period;      /* the latest in which it was read */
@@ -64,6 +71,11 @@ const char *row_text(const struct row *row, enum metric_id metric);
 bool row_counter(const struct row *row, enum metric_id metric, double *total);
 /* Over all the time in which it was known. `cell` may be NULL. */
 bool cell_mean(const struct cell *cell, double *mean);
+/* The mean of the last few seconds; false if under half a second of them is known. `cell` may be
+ * NULL. */
+bool cell_recent(const struct cell *cell, double *mean);
+/* Whether other rows have taken its place: a renamed link, or a silent host that has answered. */
+bool row_is_retired(const struct row *row);
 /* Whether a subject of this kind can have the metric at all. */
 bool metric_suits(enum metric_id metric, enum subject_kind kind);
 
@@ -73,6 +85,7 @@ void row_apply(struct row *row, const struct sample *sample, const struct readin
 void row_apply_driver_counter(struct row *row, const struct reading *reading,
                               const struct driver_datum *datum);
 void row_set_level(struct row *row, enum metric_id metric, double level);
+void row_set_unknown(struct row *row, enum metric_id metric, enum value_status status);
 void row_close_period(struct row *row, int64_t wall_ns);
 void row_forget_counts(struct row *row);
 void row_zero(struct row *row);

@@ -33,7 +33,7 @@ struct reading {
     char *problem;               /* why values are unknown, with the remedy; or NULL */
 };
 
-/* A process that holds QPs on a port. */
+/* A process that holds QPs on a port. With neither pid nor user: holders that can't be told. */
 struct process {
     char port[144]; /* the row's name */
     uint32_t pid;   /* 0 for the kernel */

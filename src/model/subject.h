@@ -24,6 +24,7 @@ enum fact {
     FACT_PORT,
     FACT_DRIVER,
     FACT_MODEL,
+    FACT_BOARD,
     FACT_FIRMWARE,
     FACT_GUID,
     FACT_NETDEV,
@@ -39,6 +40,8 @@ enum fact {
     FACT_PEER_PORT,
     FACT_PEER_KIND,
     FACT_PEER_LID,
+    FACT_BEST_RATE,  /* the Gb/s that both ends of a fabric link support */
+    FACT_CLOCK_SKEW, /* "+12s" or "-3m"; only for a host whose clock is off */
     FACT_COUNT
 };
 

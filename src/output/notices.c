@@ -2,6 +2,7 @@
 #include "output/notices.h"
 
 #include "base/message.h"
+#include "model/stuck.h"
 
 #include <string.h>
 
@@ -29,7 +30,7 @@ static const char *const reasons[VALUE_STATUS_COUNT] = {
     [VALUE_DENIED] = "no permission; run as root",
     [VALUE_UNREADABLE] = "it can't be read",
     [VALUE_GONE] = "the device is gone; it is followed again if it returns",
-    [VALUE_STUCK] = "the counter is stuck at its maximum; 'perfquery -R' on the port clears it",
+    [VALUE_STUCK] = "the counter is stuck at its maximum",
     [VALUE_RESET] = "another tool reset the counters",
     [VALUE_RESTARTED] = "the counters started again",
     [VALUE_UNTIMED] = "the device answered too late to time the count",
@@ -63,6 +64,17 @@ static enum value_status status_now(const struct monitor *monitor, const struct 
                : VALUE_PENDING;
 }
 
+/* Each row has its own command, so on a fabric only the first few get a line each. */
+static void add_clearing(const struct notices *notices, const struct row *row, struct buffer *text)
+{
+    struct buffer command = {0};
+    if (notices->pending.count < MOST_NAMED && stuck_add_command(row, METRIC_COUNT, &command))
+        buffer_format(text, "; to clear it: %s", buffer_text(&command));
+    else
+        buffer_add(text, "; 'perfquery -R' on the port clears it");
+    buffer_free(&command);
+}
+
 static void explain_status(struct notices *notices, const struct monitor *monitor,
                            const struct row *row, enum value_status status)
 {
@@ -85,6 +97,8 @@ static void explain_status(struct notices *notices, const struct monitor *monito
     }
     buffer_format(&text, " unknown: %s",
                   is_sources && row->problem ? row->problem : reasons[status]);
+    if (status == VALUE_STUCK)
+        add_clearing(notices, row, &text);
     add_notice(notices, row, buffer_text(&text));
     buffer_free(&text);
 }

@@ -13,7 +13,8 @@ struct schedule {
     uint64_t count;      /* 0 for no limit */
     int64_t burst_ns;
     metric_groups groups;      /* to read at each tick */
-    metric_groups slow_groups; /* to read at most once a second */
+    metric_groups slow_groups; /* to read at most once in slow_interval_ns */
+    int64_t slow_interval_ns;  /* 0 for a second */
     bool listener_is_brief;    /* so a sampling thread may call it, in the loop's place */
 };
 

@@ -50,7 +50,8 @@ static void open_sample(struct lanes *lanes, int64_t now_ns)
         pacer_advance(&lanes->pacer, now_ns);
     if (tick->due_ns >= lanes->slow_due_ns || lanes->pacer.done) {
         tick->groups |= lanes->schedule.slow_groups;
-        lanes->slow_due_ns = tick->due_ns + NS_PER_S;
+        const int64_t slow_ns = lanes->schedule.slow_interval_ns;
+        lanes->slow_due_ns = tick->due_ns + (slow_ns ? slow_ns : NS_PER_S);
     }
     lanes->last_due_ns = tick->due_ns;
     lanes->sample_open = true;

@@ -38,11 +38,11 @@ struct session {
     struct schedule schedule;
     struct feed *feed;
     VECTOR(struct output *) outputs;
-    uint64_t periods;  /* finished, baselines aside */
-    bool measured;     /* some value was known in one of them */
-    bool interrupted;  /* by a signal, a key, or a reader that left */
-    int status;        /* the exit status of a run without an error */
-    bool status_final; /* it stands even after an error, which is still printed */
+    uint64_t periods; /* finished, baselines aside */
+    bool measured;    /* some value was known in one of them */
+    bool interrupted; /* by a signal, a key, or a reader that left */
+    int status;       /* the exit status of a run without an error */
+
     bool stopping, failed;
     struct error error;
     struct feed_listener listener;

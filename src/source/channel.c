@@ -48,7 +48,7 @@ static int open_by_sysfs(const struct port *port)
     return fd;
 }
 
-bool channel_open(struct channel *channel, const struct port *port)
+static bool open_for_class(struct channel *channel, const struct port *port, int class)
 {
     /* libibumad prints a warning where ib_umad isn't loaded, and hides why an open failed. */
     const bool loaded =
@@ -59,12 +59,24 @@ bool channel_open(struct channel *channel, const struct port *port)
     if (channel->fd < 0)
         return false;
     fcntl(channel->fd, F_SETFD, FD_CLOEXEC);
-    channel->agent = umad_register(channel->fd, IB_PERFORMANCE_CLASS, 1, 0, NULL);
-    if (channel->agent >= 0)
+    channel->agent = umad_register(channel->fd, class, 1, 0, NULL);
+    channel->direct_agent =
+        class == IB_SMI_CLASS ? umad_register(channel->fd, IB_SMI_DIRECT_CLASS, 1, 0, NULL) : 0;
+    if (channel->agent >= 0 && channel->direct_agent >= 0)
         return true;
     channel_close(channel);
     errno = EIO;
     return false;
+}
+
+bool channel_open(struct channel *channel, const struct port *port)
+{
+    return open_for_class(channel, port, IB_PERFORMANCE_CLASS);
+}
+
+bool channel_open_subnet(struct channel *channel, const struct port *port)
+{
+    return open_for_class(channel, port, IB_SMI_CLASS);
 }
 
 const char *channel_explain(int cause)
@@ -97,9 +109,13 @@ bool channel_send(const struct channel *channel, const struct pma_mad *request, 
 {
     union packet packet = {0};
     memcpy(packet.bytes + sizeof(packet.header), request, sizeof(*request));
-    umad_set_addr(&packet, (int)lid, 1, 0, (int)IB_DEFAULT_QP1_QKEY);
-    return umad_send(channel->fd, channel->agent, &packet, length_for_library(), timeout_ms, 0) ==
-           0;
+    const uint8_t class = request->bytes[1];
+    if (class == IB_PERFORMANCE_CLASS)
+        umad_set_addr(&packet, (int)lid, 1, 0, (int)IB_DEFAULT_QP1_QKEY);
+    else
+        umad_set_addr(&packet, (int)lid, 0, 0, 0);
+    const int agent = class == IB_SMI_DIRECT_CLASS ? channel->direct_agent : channel->agent;
+    return umad_send(channel->fd, agent, &packet, length_for_library(), timeout_ms, 0) == 0;
 }
 
 enum channel_result channel_receive(const struct channel *channel, struct pma_mad *reply,

@@ -97,6 +97,7 @@ bool port_agent_read_traffic(struct port_agent *agent, int wait_ms, struct traff
         for (enum metric_id metric = 0; metric <= METRIC_TX_BYTES; metric++)
             traffic->data[metric] = pma_decode(&reply, metric);
         traffic->problem = NULL;
+        agent->traffic_reply = reply;
     }
     return true;
 }

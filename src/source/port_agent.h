@@ -10,6 +10,7 @@ struct port_agent {
     struct channel channel;
     uint32_t port, lid;
     struct pma_abilities abilities;
+    struct pma_mad traffic_reply; /* the last good one, which may hold error counters too */
     uint32_t last_id;
     int64_t asked_ns; /* when the traffic request in flight was sent, or 0 */
     bool broken;      /* its device has gone */

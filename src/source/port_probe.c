@@ -16,7 +16,7 @@ struct port_probe {
     int64_t wake_ns; /* when a dormant port is next looked at */
     struct subject *subject;
     struct health *health;
-    uint32_t epoch;        /* of the subject and `health` */
+    uint32_t epoch;        /* when the subject was made */
     enum link_state state; /* when the subject was made */
     struct traffic last;   /* the last one put in a sample */
     uint32_t last_epoch;
@@ -133,10 +133,7 @@ static void refresh_subject(struct port_probe *self)
     self->subject->named = self->standing == STANDING_NAMED;
     subject_set(self->subject, FACT_SOURCE, port_reader_source(reader));
     self->state = reader->link.link.state;
-    if (self->epoch != reader->epoch) {
-        health_free(self->health);
-        self->health = health_new();
-    }
+
     self->epoch = reader->epoch;
 }
 
@@ -260,5 +257,6 @@ struct probe *port_probe_new(const struct sysroot *root, const struct port *port
                                  .groups = GROUP_BIT(GROUP_TRAFFIC),
                                  .takes_bursts = true};
     self->standing = standing;
+    self->health = health_new();
     return &self->probe;
 }

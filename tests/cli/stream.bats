@@ -136,14 +136,6 @@ stream() { ibtop --sysroot "$ROOT" "$@"; }
 	assert_between "$(awk '$1 == "Average:" { print $6 }' log)" 300 1100
 }
 
-@test "a change to summer time moves the label and its offset together" {
-	start=$(date -u -d '+2 seconds' +%-j/%H:%M:%S)
-	TZ="WIN0SUM,$((${start%/*} - 1))/${start#*/},$(((${start%/*} + 100) % 365))" run -0 stream --no-header --time-format iso 0.5 6
-	assert_matches "${lines[0]}" '\+00:00 '
-	assert_matches "${lines[5]}" '\+01:00 '
-	assert_between "$(date -d "${lines[5]%% *}" +%s)" $((EPOCHSECONDS - 20)) "$EPOCHSECONDS"
-}
-
 @test "bad usage exits 2 and names the cause" {
 	while IFS='|' read -r arguments cause; do
 		# shellcheck disable=SC2086

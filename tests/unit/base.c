@@ -39,6 +39,19 @@ TEST(durations_take_units_and_nothing_else)
         assert_false(number_parse_duration(bad[i], &ns));
 }
 
+TEST(summer_time_moves_the_label_and_its_offset_together)
+{
+    const int64_t change_ns = 1806195600 * NS_PER_S;
+    char text[TIME_TEXT_SIZE];
+    setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1);
+    tzset();
+    assert_string_equal(clock_format(text, change_ns - NS_PER_MS, TIME_ISO, true),
+                        "2027-03-28T01:59:59.999+01:00");
+    assert_string_equal(clock_format(text, change_ns, TIME_ISO, false),
+                        "2027-03-28T03:00:00+02:00");
+    assert_string_equal(clock_format(text, change_ns + NS_PER_S, TIME_HMS, false), "03:00:01");
+}
+
 TEST(names_sort_naturally)
 {
     static const char *const sorted[] = {"a:1",      "a:2",       "a:10",
@@ -109,6 +122,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fixed_numbers_read_back_within_half_a_digit),
         cmocka_unit_test(durations_take_units_and_nothing_else),
+        cmocka_unit_test(summer_time_moves_the_label_and_its_offset_together),
         cmocka_unit_test(names_sort_naturally),
         cmocka_unit_test(foreign_text_is_made_harmless),
         cmocka_unit_test(lines_lose_their_endings_and_report_their_faults),
