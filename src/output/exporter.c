@@ -7,10 +7,12 @@
 #include <poll.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 
 enum {
     CLIENTS_MAX = 1000,
-    CLIENT_IDLE_S = 5
+    CLIENTS_CLOSING_MAX = 32, /* turned away, and not yet closed by the library */
+    CLIENT_IDLE_S = 20
 };
 
 struct exporter {
@@ -23,6 +25,9 @@ struct exporter {
     struct watch watch;
     struct MHD_Response *page; /* shared by all clients; the library counts its users */
     uint64_t page_period;
+    VECTOR(struct MHD_Connection *)
+        clients; /* the one that has gone longest without asking first */
+    unsigned client_limit;
 };
 
 static struct exporter *exporter_of(struct output *output)
@@ -68,6 +73,37 @@ static microhttpd_result send_text(const struct exporter *exporter,
     return result;
 }
 
+static bool forget_client(struct exporter *exporter, const struct MHD_Connection *connection)
+{
+    size_t kept = 0;
+    const size_t count = exporter->clients.count;
+    VECTOR_EACH (client, &exporter->clients)
+        if (*client != connection)
+            exporter->clients.items[kept++] = *client;
+    exporter->clients.count = kept;
+    return kept < count;
+}
+
+/* When all places are taken the idlest client gives up its own, so stalled ones lock nobody out. */
+static void follow_client(void *context, struct MHD_Connection *connection, void **own,
+                          enum MHD_ConnectionNotificationCode code)
+{
+    (void)own;
+    struct exporter *exporter = context;
+    if (code == MHD_CONNECTION_NOTIFY_CLOSED) {
+        forget_client(exporter, connection);
+        return;
+    }
+    VECTOR_PUSH(&exporter->clients, connection);
+    if (exporter->clients.count <= exporter->client_limit)
+        return;
+    struct MHD_Connection *idlest = exporter->clients.items[0];
+    shutdown(
+        exporter->http.get_connection_info(idlest, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+        SHUT_RDWR);
+    forget_client(exporter, idlest);
+}
+
 // NOLINTBEGIN(readability-non-const-parameter): the library's signature
 static microhttpd_result answer(void *context, struct MHD_Connection *connection, const char *url,
                                 const char *method, const char *version, const char *upload,
@@ -87,6 +123,8 @@ static microhttpd_result answer(void *context, struct MHD_Connection *connection
         return send_text(exporter, connection,
                          strcmp(url, "/") == 0 ? MHD_HTTP_OK : MHD_HTTP_NOT_FOUND,
                          "ibtop's metrics are at /metrics.\n");
+    if (forget_client(exporter, connection))
+        VECTOR_PUSH(&exporter->clients, connection);
     refresh_page(exporter);
     if (!exporter->page)
         return send_text(exporter, connection, MHD_HTTP_SERVICE_UNAVAILABLE,
@@ -99,9 +137,6 @@ static void on_ready(void *context, short revents)
     (void)revents;
     struct exporter *exporter = context;
     MHD_UNSIGNED_LONG_LONG timeout_ms = 0;
-    /* At its limit the library stops listening, and starts again only in the run after a client
-     * left. */
-    exporter->http.run(exporter->daemon);
     exporter->http.run(exporter->daemon);
     exporter->watch.deadline_ns =
         exporter->http.get_timeout(exporter->daemon, &timeout_ms) == MHD_YES
@@ -114,7 +149,7 @@ static unsigned client_limit(void)
 {
     struct rlimit limit = {0};
     getrlimit(RLIMIT_NOFILE, &limit);
-    return limit.rlim_cur / 8 < CLIENTS_MAX ? (unsigned)limit.rlim_cur / 8 + 1 : CLIENTS_MAX;
+    return limit.rlim_cur / 16 < CLIENTS_MAX ? (unsigned)limit.rlim_cur / 16 + 1 : CLIENTS_MAX;
 }
 
 static bool start(struct output *output, struct session *session, struct error *error)
@@ -124,9 +159,11 @@ static bool start(struct output *output, struct session *session, struct error *
     if (fd < 0)
         return false;
     exporter->session = session;
+    exporter->client_limit = client_limit();
     exporter->daemon = exporter->http.start_daemon(
         MHD_USE_EPOLL, 0, NULL, NULL, answer, exporter, MHD_OPTION_LISTEN_SOCKET, fd,
-        MHD_OPTION_CONNECTION_LIMIT, client_limit(), MHD_OPTION_CONNECTION_TIMEOUT,
+        MHD_OPTION_NOTIFY_CONNECTION, follow_client, exporter, MHD_OPTION_CONNECTION_LIMIT,
+        exporter->client_limit + CLIENTS_CLOSING_MAX, MHD_OPTION_CONNECTION_TIMEOUT,
         (unsigned)CLIENT_IDLE_S, MHD_OPTION_END);
     if (!exporter->daemon)
         return error_set(error, "can't start the HTTP server; raise 'ulimit -n'");
@@ -153,7 +190,9 @@ static bool finish(struct output *output, struct session *session, struct error 
 
 static void close_exporter(struct output *output)
 {
-    free(exporter_of(output));
+    struct exporter *exporter = exporter_of(output);
+    VECTOR_FREE(&exporter->clients);
+    free(exporter);
 }
 
 struct output *exporter_new(const struct endpoint *endpoint, const struct columns *columns,

@@ -20,7 +20,7 @@ typedef enum MHD_Result microhttpd_result;
 #define MICROHTTPD_CALLS(CALL) \
     CALL(start_daemon) CALL(stop_daemon) CALL(get_daemon_info) CALL(get_timeout) CALL(run) \
     CALL(create_response_from_buffer) CALL(add_response_header) CALL(queue_response) \
-    CALL(destroy_response)
+    CALL(destroy_response) CALL(get_connection_info)
 // clang-format on
 
 struct microhttpd {
