@@ -59,7 +59,7 @@ static void call_hook(struct alerts *alerts, const struct monitor *monitor,
         {"RULE", rule->text},
         {"METRIC", metrics[rule->metric].name},
         {"VALUE", event->word ? event->word : field_number(value, event->value)},
-        {"THRESHOLD", event->word ? rule->word : field_number(threshold, rule->threshold)},
+        {"THRESHOLD", *rule->word ? rule->word : field_number(threshold, rule->threshold)},
         {"MESSAGE", text},
     };
     struct strings environment = {0};
@@ -174,6 +174,7 @@ struct output *alerts_new(const struct alert_delivery *delivery, const struct st
     *alerts = (struct alerts){.output.ops = &ops, .style = style, .delivery = *delivery};
     alerts->command = delivery->command ? memory_copy_text(delivery->command) : NULL;
     alerts->delivery.command = alerts->command;
+    alerts->output.is_brief = !delivery->command && !delivery->to_syslog;
     return &alerts->output;
 }
 

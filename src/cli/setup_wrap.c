@@ -9,7 +9,7 @@ bool setup_wrap(struct setup *setup, struct error *error)
         return true;
     if (setup->session.feed->is_replay)
         return error_usage(error, "a replay shows the past; leave out -f, or the command");
-    if (!setup->format_given)
+    if (!setup->stream_asked)
         setup->format = FORMAT_NONE;
     return true;
 }

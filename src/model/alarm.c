@@ -56,7 +56,15 @@ static void update_row(struct alarm *alarm, const struct monitor *monitor, const
     const struct rule *rule = &alarm->rule;
     struct alarm_state *state = &alarm->states.items[row->index];
     struct alarm_event event = {.alarm = alarm, .row = row};
-    if (!state->selected || row->period != monitor->period || !judge(rule, &event))
+    if (row_is_retired(row)) { /* nothing else would ever resolve it */
+        event.word = "replaced";
+        if (state->firing)
+            VECTOR_PUSH(events, event);
+        state->firing = state->holds = false;
+        return;
+    }
+    if (!(state->selected || state->firing) || row->period != monitor->period ||
+        !judge(rule, &event))
         return;
     /* A host or node that is silent gives no times of its own. */
     const double step_seconds =
@@ -78,13 +86,13 @@ static void update_row(struct alarm *alarm, const struct monitor *monitor, const
 
 void alarm_update(struct alarm *alarm, const struct monitor *monitor, struct alarm_events *events)
 {
-    const size_t known_count = alarm->states.count;
     while (alarm->states.count < monitor->rows.count)
         VECTOR_PUSH(&alarm->states, (struct alarm_state){0});
     VECTOR_EACH (entry, &monitor->rows) {
         struct alarm_state *state = &alarm->states.items[(*entry)->index];
-        if ((*entry)->index >= known_count)
+        if (state->subject != (*entry)->subject)
             state->selected = is_selected(&alarm->rule, *entry);
+        state->subject = (*entry)->subject;
         if (monitor->baseline) /* nothing is known of the gap before it */
             state->holds = false;
         update_row(alarm, monitor, *entry, events);

@@ -7,6 +7,7 @@
 #include "model/rule.h"
 
 struct alarm_state {
+    const struct subject *subject; /* for which `selected` was decided; only to compare */
     bool selected, holds, firing;
     double held_seconds;
 };

@@ -26,7 +26,7 @@ struct exporter {
     struct MHD_Response *page; /* shared by all clients; the library counts its users */
     uint64_t page_period;
     VECTOR(struct MHD_Connection *)
-        clients; /* the one that has gone longest without asking first */
+    clients; /* the one that has gone longest without asking first */
     unsigned client_limit;
 };
 
@@ -204,9 +204,10 @@ struct output *exporter_new(const struct endpoint *endpoint, const struct column
     if (!microhttpd_load(&http, error))
         return NULL;
     struct exporter *exporter = memory_new(1, sizeof(*exporter));
-    *exporter = (struct exporter){.output = {.ops = &ops, .slow_groups = columns_groups(columns)},
-                                  .http = http,
-                                  .endpoint = *endpoint,
-                                  .columns = *columns};
+    *exporter = (struct exporter){
+        .output = {.ops = &ops, .slow_groups = columns_groups(columns), .is_brief = true},
+        .http = http,
+        .endpoint = *endpoint,
+        .columns = *columns};
     return &exporter->output;
 }

@@ -91,7 +91,9 @@ static bool is_recent(const struct exposition *exposition, const struct row *row
 static const struct cell *live_cell(const struct exposition *exposition, const struct row *row,
                                     enum metric_id metric)
 {
-    return is_recent(exposition, row) && row->link.state < LINK_GONE ? row->cells[metric] : NULL;
+    return is_recent(exposition, row) && row->link.state < LINK_GONE && !row_is_retired(row)
+               ? row->cells[metric]
+               : NULL;
 }
 
 /* From 0 for a PFC counter of one priority, else -1. */
@@ -209,7 +211,7 @@ static void add_facts(struct exposition *exposition, bool of_gpus)
                 "always 1; the labels describe it");
     for (size_t place = 0; place < exposition->rows->count; place++) {
         const struct row *row = exposition->rows->items[place];
-        if ((row->subject->kind == SUBJECT_GPU) != of_gpus)
+        if ((row->subject->kind == SUBJECT_GPU) != of_gpus || row_is_retired(row))
             continue;
         open_series(exposition, place);
         if (row_text(row, METRIC_STATE))
