@@ -34,6 +34,13 @@ IBTOP_OPTIONAL_TESTS=yes
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [IBTOP_OPTIONAL_TESTS=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$IBTOP_OPTIONAL_TESTS" = yes])
 
+AC_ARG_WITH([systemdunitdir], [AS_HELP_STRING([--with-systemdunitdir=DIR], [for the units])],
+  [], [with_systemdunitdir='${prefix}/lib/systemd/system'])
+AC_SUBST([systemdunitdir], [$with_systemdunitdir])
+AC_ARG_WITH([zshcompletiondir], [AS_HELP_STRING([--with-zshcompletiondir=DIR], [for _ibtop])],
+  [], [with_zshcompletiondir='${datadir}/zsh/site-functions'])
+AC_SUBST([zshcompletiondir], [$with_zshcompletiondir])
+
 WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes"
 WARNING_CFLAGS="$WARNING_CFLAGS -Wwrite-strings -Wformat=2 -Wno-format-nonliteral -Wundef -Wvla"
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])

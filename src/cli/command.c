@@ -2,6 +2,7 @@
 #include "cli/command.h"
 
 #include "base/message.h"
+#include "cli/complete.h"
 #include "cli/help.h"
 
 #include "config.h"
@@ -110,6 +111,10 @@ static int report(const struct command *command, const struct error *error)
 
 int command_dispatch(int argc, char **argv)
 {
+    if (argc > 2 && strcmp(argv[1], "--complete") == 0) {
+        complete_print(find_command(argc > 3 ? argv[2] : NULL), argv + 2, (size_t)argc - 2);
+        return EXIT_SUCCESS;
+    }
     struct invocation invocation = {.command = find_command(argc > 1 ? argv[1] : NULL),
                                     .root.path = ""};
     const int skipped = invocation.command != commands[0];

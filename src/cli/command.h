@@ -24,8 +24,9 @@ struct invocation {
 struct command {
     const char *name; /* "" for the monitor */
     const char *summary;
-    const char *usage;    /* what follows the name; a line for each form */
-    const char *examples; /* lines, each ending in a newline */
+    const char *usage;           /* what follows the name; a line for each form */
+    const char *examples;        /* lines, each ending in a newline */
+    const char *operand_choices; /* "a|b|c", for completion; or NULL */
     const struct option_group *const *groups;
     size_t group_count;
     bool takes_command; /* after "--"; otherwise what follows that is operands */

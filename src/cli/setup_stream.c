@@ -42,7 +42,7 @@ static const struct option_spec table[] = {
      "the stream's format (text)"},
     {"show", 0, "GROUPS", option_texts, FIELD(groups),
      "these groups of columns: traffic, link, errors, congestion, pfc, gpu, processes"},
-    {"columns", 0, "LIST", option_texts, FIELD(columns), "these columns; 'help' lists them"},
+    {"columns", 0, "METRICS", option_texts, FIELD(columns), "these columns; 'help' lists them"},
     {"sort", 0, "METRIC", option_text, FIELD(sort), "rows by this metric, highest first"},
     {"top", 0, "N", option_count, FIELD(top), "only the first N rows by --sort (%ifutil)"},
     {"units", 0, "MB|Mbit|Gbit", option_choice, FIELD(units),
