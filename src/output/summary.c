@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "output/summary.h"
 
+#include "output/digest.h"
 #include "output/text.h"
+
+#include <inttypes.h>
 
 static bool mean_value(const struct page *page, const struct row *row, enum metric_id metric,
                        double *value)
@@ -29,18 +32,96 @@ static void add_total(const struct cell *cell, const char *verb, struct buffer *
         buffer_format(out, " %s - bytes (unknown)", verb);
 }
 
+static bool p95_value(const struct page *page, const struct row *row, enum metric_id metric,
+                      double *value)
+{
+    return digest_p95(page->session, row, metric, value);
+}
+
+/* A time of day alone says too little once a run has lasted a day. */
+static const char *format_time(char out[TIME_TEXT_SIZE], const struct page *page, int64_t wall_ns)
+{
+    const int64_t span_ns = page->monitor->wall_ns - page->monitor->start_wall_ns;
+    if (page->style->time_format == TIME_HMS && span_ns > 23 * 3600 * NS_PER_S)
+        return clock_format(out, wall_ns, TIME_ISO, false);
+    return text_format_time(out, page, wall_ns);
+}
+
+/* Times are wider than the columns, so each has its heading. A flat zero has no peak. */
+static void add_peak_times(const struct page *page, const struct row *row, struct buffer *out)
+{
+    const struct style *style = page->style;
+    text_add_label(page, "PeakAt:", row->subject->name, out);
+    for (size_t i = 0; i < style->columns.count; i++) {
+        const enum metric_id metric = style->columns.ids[i];
+        const struct cell *cell = row->cells[metric];
+        char heading[HEADING_SIZE], time[TIME_TEXT_SIZE] = "-";
+        if (metrics[metric].kind == KIND_TEXT || !metric_suits(metric, row->subject->kind))
+            continue;
+        if (cell && cell->peak_wall_ns && cell->peak > 0)
+            format_time(time, page, cell->peak_wall_ns);
+        buffer_format(out, "  %s %s", display_heading(heading, metric, style->units), time);
+    }
+    buffer_add_char(out, '\n');
+}
+
+static void add_totals(const struct page *page, const struct row *row, struct buffer *out)
+{
+    if (row->subject->kind == SUBJECT_GPU)
+        return;
+    text_add_label(page, "Total:", row->subject->name, out);
+    add_total(row->cells[METRIC_RX_BYTES], " rx", out);
+    add_total(row->cells[METRIC_TX_BYTES], " tx", out);
+    buffer_add_char(out, '\n');
+}
+
+static void add_span(const struct page *page, const struct gaps *gaps, struct buffer *out)
+{
+    char first[TIME_TEXT_SIZE], last[TIME_TEXT_SIZE], total[NUMBER_TEXT_SIZE],
+        longest[NUMBER_TEXT_SIZE];
+    text_add_label(page, "Span:", format_time(first, page, page->monitor->start_wall_ns), out);
+    buffer_format(out, " to %s, %" PRIu64 " %s", format_time(last, page, page->monitor->wall_ns),
+                  page->session->periods, page->session->periods == 1 ? "sample" : "samples");
+    number_format_duration(total, gaps->total_ns);
+    number_format_duration(longest, gaps->longest_ns);
+    format_time(first, page, gaps->longest_wall_ns);
+    if (gaps->count == 1)
+        buffer_format(out, "; a gap of %s after %s", total, first);
+    else if (gaps->count)
+        buffer_format(out, "; %" PRIu64 " gaps of %s in all, the longest %s after %s", gaps->count,
+                      total, longest, first);
+    buffer_add_char(out, '\n');
+}
+
+static void add_episode(const struct page *page, const struct episode *episode, struct buffer *out)
+{
+    const struct finding *finding = &episode->finding;
+    char first[TIME_TEXT_SIZE], last[TIME_TEXT_SIZE], held[NUMBER_TEXT_SIZE];
+    text_add_label(page, "Finding:", severity_names[finding->severity], out);
+    buffer_format(out, ", %s to %s", format_time(first, page, finding->since_wall_ns),
+                  format_time(last, page, finding->seen_wall_ns));
+    if (episode->starts > 1)
+        buffer_format(out, " (%" PRIu64 " times, %s in all)", episode->starts,
+                      number_format_duration(held, episode->held_ns));
+    buffer_format(out, ": %s\n", finding->text);
+}
+
 void summary_add_text(const struct page *page, struct buffer *out)
 {
+    const struct gaps *gaps = digest_gaps(page->session);
+    const struct episodes *episodes = digest_findings(page->session);
     VECTOR_EACH (row, &page->rows)
         text_add_row(page, "Average:", *row, mean_value, out);
     VECTOR_EACH (row, &page->rows)
         text_add_row(page, "Peak:", *row, peak_value, out);
-    VECTOR_EACH (row, &page->rows) {
-        if ((*row)->subject->kind == SUBJECT_GPU)
-            continue;
-        text_add_label(page, "Total:", (*row)->subject->name, out);
-        add_total((*row)->cells[METRIC_RX_BYTES], " rx", out);
-        add_total((*row)->cells[METRIC_TX_BYTES], " tx", out);
-        buffer_add_char(out, '\n');
-    }
+    VECTOR_EACH (row, &page->rows)
+        add_peak_times(page, *row, out);
+    for (size_t i = 0; i < page->rows.count && digest_has_p95(page->session); i++)
+        text_add_row(page, "P95:", page->rows.items[i], p95_value, out);
+    VECTOR_EACH (row, &page->rows)
+        add_totals(page, *row, out);
+    if (gaps && page->session->feed->is_replay)
+        add_span(page, gaps, out);
+    for (size_t i = 0; episodes && i < episodes->count; i++)
+        add_episode(page, &episodes->items[i], out);
 }
