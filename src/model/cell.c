@@ -44,7 +44,7 @@ void cell_add_step(struct cell *cell, uint64_t period, struct step step)
     cell->seconds += step.seconds;
     if (cell->seconds > 0)
         cell->value = cell->amount / cell->seconds;
-    else
+    else if (step.status == VALUE_KNOWN)
         cell->status = VALUE_PENDING;
 }
 

@@ -31,18 +31,21 @@ static bool find_wrap(const struct count *earlier, const struct count *later, ui
     return *growth <= reach;
 }
 
+int64_t rate_tolerance_ns(int64_t span_ns)
+{
+    return span_ns / 8 < 5 * NS_PER_MS ? span_ns / 8 : 5 * NS_PER_MS;
+}
+
 /*
  * A device that always takes as long reads its counter at the same point of each query, and the
  * midpoints are then the right distance apart. One that has just turned slow, or fast, may not.
  */
 static bool is_untimed(const struct count *earlier, const struct count *later, int64_t span_ns)
 {
-    enum {
-        TOLERATED_SHARE = 50
-    };
+
     const int64_t doubt_ns =
         llabs((later->after_ns - later->before_ns) - (earlier->after_ns - earlier->before_ns)) / 2;
-    return doubt_ns > span_ns / TOLERATED_SHARE && doubt_ns > 5 * NS_PER_MS;
+    return doubt_ns > span_ns / 50 && doubt_ns > rate_tolerance_ns(span_ns);
 }
 
 struct step rate_step(const struct count *earlier, const struct count *later)

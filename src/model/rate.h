@@ -46,6 +46,9 @@ struct step {
 };
 
 bool count_is_stuck(const struct count *count);
+/* The doubt about a count's time that a scheduler's ordinary jitter is allowed, over such a span.
+ */
+int64_t rate_tolerance_ns(int64_t span_ns);
 struct step rate_step(const struct count *earlier, const struct count *later);
 
 #endif

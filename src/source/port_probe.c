@@ -77,7 +77,7 @@ static void read_promptly(struct port_probe *self, const struct tick *tick, stru
     port_reader_read(&self->reader, tick->due_ns, traffic);
     const int64_t took_ns = traffic->after_ns - traffic->before_ns;
     const bool vague = took_ns - usual_ns > tick->interval_ns / 200 && took_ns > 3 * usual_ns &&
-                       took_ns > 5 * NS_PER_MS;
+                       took_ns - usual_ns > rate_tolerance_ns(tick->interval_ns);
     if (vague && traffic_is_known(traffic) && !tick->is_burst && !self->reader.files.cache_ns) {
         port_reader_read(&self->reader, tick->due_ns, traffic);
         self->reader.usual_ns = traffic->after_ns - traffic->before_ns;

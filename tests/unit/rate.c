@@ -67,6 +67,13 @@ TEST(time_runs_between_midpoints_and_a_sudden_delay_is_not_trusted)
     assert_near(rate_step(&quick, &slow).amount, 400, 0);
     assert_int_equal(rate_step(&slow, &slow_again).status, VALUE_KNOWN);
     assert_near(rate_step(&slow, &slow_again).seconds, 1, 0);
+    /* Half a millisecond is nothing in a second, and too much in a millisecond. */
+    assert_int_equal(
+        rate_step(&quick, &(struct count){100, NS_PER_S, NS_PER_S + NS_PER_MS / 2, 1, wide}).status,
+        VALUE_KNOWN);
+    assert_int_equal(
+        rate_step(&quick, &(struct count){100, NS_PER_MS, NS_PER_MS * 3 / 2, 1, wide}).status,
+        VALUE_UNTIMED);
     assert_int_equal(rate_step(&quick, &(struct count){100, NS_PER_S, NS_PER_S, 2, wide}).status,
                      VALUE_RESTARTED);
 }
