@@ -5,7 +5,10 @@
 
 #include <math.h>
 
-static const double busy_percent = 90;
+enum {
+    BUSY_PERCENT = 90,
+    IMPOSSIBLE_PERCENT = 125
+};
 
 struct stretch {
     bool known;
@@ -18,8 +21,7 @@ static struct stretch measure(const struct burst_point *from, const struct burst
     const struct step rx = rate_step(&from->rx, &to->rx), tx = rate_step(&from->tx, &to->tx);
     if (rx.seconds <= 0 || tx.seconds <= 0 || !bits_per_s)
         return (struct stretch){0};
-    const double sending_seconds =
-        (rx.amount > tx.amount ? rx.amount : tx.amount) * 8 / (double)bits_per_s;
+    const double sending_seconds = fmax(rx.amount, tx.amount) * 8 / (double)bits_per_s;
     const double shortest = clock_seconds(to->rx.before_ns - from->rx.after_ns);
     return (struct stretch){
         .known = true,
@@ -33,43 +35,84 @@ static struct stretch measure(const struct burst_point *from, const struct burst
     };
 }
 
-/* A stretch grows until it is surely on one side, or until its doubt is too small to matter. */
-static void count_busy_time(struct burst *burst, const struct burst_point *point,
-                            uint64_t bits_per_s)
+static const struct burst_point *point_before(const struct burst *burst, size_t back)
 {
-    const struct stretch stretch = measure(&burst->undecided, point, bits_per_s);
-    const bool sure = stretch.least_percent > busy_percent || stretch.most_percent < busy_percent;
+    return &burst->points[(burst->count - back) % BURST_POINTS];
+}
+
+/*
+ * A stretch grows until it is surely on one side, or until its doubt is too small to matter. The
+ * end of a burst is too short for either, so there a stretch that looks busy is believed.
+ */
+static void count_busy_time(struct burst *burst, const struct burst_point *point)
+{
+    const struct stretch stretch = measure(&burst->undecided, point, burst->bits_per_s);
+    const bool sure = stretch.least_percent > BUSY_PERCENT || stretch.most_percent < BUSY_PERCENT;
     const bool precise = stretch.least_percent > 0.95 * stretch.middle_percent;
-    /* With readings back to back the most rate has no bound, but a low one is low by any account.
-     */
-    const bool low = stretch.middle_percent < busy_percent / 2;
-    if (stretch.known && !sure && !precise && !low)
+    const bool looks_busy = stretch.middle_percent > BUSY_PERCENT;
+    if (looks_busy && (sure || precise || burst->was_busy)) {
+        burst->busy_seconds += stretch.seconds - burst->believed_seconds;
+        burst->believed_seconds = stretch.seconds;
+    }
+    if (stretch.known && !sure && !precise)
         return;
-    if (stretch.known && stretch.middle_percent > busy_percent)
-        burst->busy_seconds += stretch.seconds;
+    burst->was_busy = looks_busy;
     burst->undecided = *point;
+    burst->believed_seconds = 0;
+}
+
+static void find_peak(struct burst *burst, const struct burst_point *point)
+{
+    for (size_t back = 1; back <= burst->count && back < BURST_POINTS; back += (back + 1) / 2)
+        burst->peak_percent =
+            fmax(burst->peak_percent,
+                 measure(point_before(burst, back), point, burst->bits_per_s).least_percent);
+}
+
+static void start_again(struct burst *burst, const struct burst_point *point)
+{
+    burst->count = 0;
+    burst->undecided = *point;
+    burst->believed_seconds = 0;
+    burst->was_busy = false;
+}
+
+/*
+ * Some adapters refresh their counters only now and then. That shows as a count that stands still
+ * and then jumps by more than the link can carry; from then on, only counts that moved are new.
+ */
+static bool shows_lumps(struct burst *burst, struct stretch last)
+{
+    const bool jumped = burst->stood_still && last.least_percent > IMPOSSIBLE_PERCENT;
+    burst->stood_still = last.known && last.least_percent == 0;
+    if (jumped) {
+        burst->is_lumpy = true;
+        burst->peak_percent = burst->busy_seconds = burst->seconds = 0;
+        burst->steps = 0;
+    }
+    return jumped;
 }
 
 void burst_add(struct burst *burst, const struct burst_point *point, uint64_t bits_per_s)
 {
-    const struct stretch last =
-        burst->count ? measure(&burst->points[(burst->count - 1) % BURST_POINTS], point, bits_per_s)
-                     : (struct stretch){0};
-    if (!last.known) {
+    const double longest_lump_s = 2;
+    if (bits_per_s != burst->bits_per_s) {
+        burst->bits_per_s = bits_per_s;
+        burst->is_lumpy = false;
         burst->count = 0;
-        burst->undecided = *point;
+    }
+    const struct stretch last =
+        burst->count ? measure(point_before(burst, 1), point, bits_per_s) : (struct stretch){0};
+    if (burst->is_lumpy && last.known && last.least_percent == 0 && last.seconds < longest_lump_s)
+        return;
+    const bool ends_pause = burst->is_lumpy && burst->stood_still && last.least_percent > 0;
+    if (shows_lumps(burst, last) || ends_pause || !last.known) {
+        start_again(burst, point);
     } else {
         burst->seconds += last.seconds;
         burst->steps++;
-        count_busy_time(burst, point, bits_per_s);
-    }
-    for (size_t back = 1; back <= burst->count && back < BURST_POINTS; back *= 2) {
-        const struct stretch stretch =
-            back == 1
-                ? last
-                : measure(&burst->points[(burst->count - back) % BURST_POINTS], point, bits_per_s);
-        if (stretch.least_percent > burst->peak_percent)
-            burst->peak_percent = stretch.least_percent;
+        count_busy_time(burst, point);
+        find_peak(burst, point);
     }
     burst->points[burst->count++ % BURST_POINTS] = *point;
 }
@@ -78,7 +121,7 @@ struct burst_result burst_take(struct burst *burst)
 {
     struct burst_result result = {.known = burst->steps > 0, .peak_percent = burst->peak_percent};
     if (result.known) {
-        /* A stretch that began in the last interval is counted whole in this one. */
+        /* A stretch that began in the last interval may be counted whole in this one. */
         result.busy_percent = 100 * fmin(burst->busy_seconds / burst->seconds, 1);
         result.pace_seconds = burst->seconds / (double)burst->steps;
     }
@@ -86,7 +129,7 @@ struct burst_result burst_take(struct burst *burst)
     burst->steps = 0;
     /* The next interval's peak must be its own. */
     if (burst->count) {
-        burst->points[0] = burst->points[(burst->count - 1) % BURST_POINTS];
+        burst->points[0] = *point_before(burst, 1);
         burst->count = 1;
     }
     return result;

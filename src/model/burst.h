@@ -24,6 +24,10 @@ struct burst {
     struct burst_point points[BURST_POINTS];
     size_t count;
     struct burst_point undecided; /* where the stretch that is neither busy nor idle yet began */
+    double believed_seconds;      /* the part of it that has been counted as busy */
+    bool was_busy;                /* the stretch before it */
+    bool stood_still, is_lumpy;
+    uint64_t bits_per_s;
     double peak_percent, busy_seconds, seconds;
     uint64_t steps;
 };

@@ -8,7 +8,7 @@
 
 struct health;
 
-/* Opens nothing until a tick asks for one of its groups. It lasts for one epoch of the reader. */
+/* Opens nothing until a tick asks for one of its groups. */
 struct health *health_new(void);
 /* Adds the tick's groups to the sample's latest reading. */
 void health_read(struct health *health, struct port_reader *reader, const struct tick *tick,

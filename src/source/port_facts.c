@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "source/netdev.h"
+#include "source/pci.h"
 
 #include <string.h>
 
@@ -37,14 +38,16 @@ struct subject *port_describe(const struct sysroot *root, const struct port *por
 {
     struct subject *subject = subject_new(SUBJECT_PORT, port->name);
     struct buffer addresses = {0};
-    char number[NUMBER_TEXT_SIZE];
+    char number[NUMBER_TEXT_SIZE], link[PCI_LINK_TEXT_SIZE];
     number_format_u64(number, port->number);
     subject_set(subject, FACT_DEVICE, port->device);
     subject_set(subject, FACT_PORT, number);
     subject_set(subject, FACT_DRIVER, port->driver);
     subject_set(subject, FACT_NETDEV, port->netdev);
     subject_set(subject, FACT_PCI, port->pci);
+    subject_set(subject, FACT_PCIE, pci_format_link(link, pci_current_link(root, port->pci)));
     set_from_file(root, port, subject, FACT_MODEL, "hca_type");
+    set_from_file(root, port, subject, FACT_BOARD, "board_id");
     set_from_file(root, port, subject, FACT_FIRMWARE, "fw_ver");
     set_from_file(root, port, subject, FACT_NUMA, "device/numa_node");
     set_guid(root, port, subject);
