@@ -2,13 +2,14 @@
 /* What a COMMAND changes in the rest of the run. monitor_command.c runs it. */
 #include "cli/setup.h"
 
+#include "output/digest.h"
+
 bool setup_wrap(struct setup *setup, struct error *error)
 {
-    char *const *command = setup->invocation->operands.command;
-    if (!command)
+    (void)error;
+    if (!setup->invocation->operands.command)
         return true;
-    if (setup->session.feed->is_replay)
-        return error_usage(error, "a replay shows the past; leave out -f, or the command");
+    session_add_output(&setup->session, digest_new(&setup->style, DIGEST_FINDINGS));
     if (!setup->stream_asked)
         setup->format = FORMAT_NONE;
     return true;

@@ -4,9 +4,7 @@
 #include "output/csv.h"
 #include "output/field.h"
 #include "output/formats.h"
-
-typedef bool value_getter(const struct page *page, const struct row *row, enum metric_id metric,
-                          double *value);
+#include "output/statistic.h"
 
 static void add_header(const struct page *page, struct buffer *out)
 {
@@ -18,14 +16,8 @@ static void add_header(const struct page *page, struct buffer *out)
     buffer_add(out, CSV_LINE_END);
 }
 
-static bool current_value(const struct page *page, const struct row *row, enum metric_id metric,
-                          double *value)
-{
-    return monitor_value(page->monitor, row, metric, value);
-}
-
 static void add_line(const struct page *page, const char *time, const struct row *row,
-                     double seconds, value_getter *get, struct buffer *out)
+                     double seconds, statistic *get, struct buffer *out)
 {
     buffer_add(out, time);
     buffer_add_char(out, ',');
@@ -41,7 +33,7 @@ static void add_line(const struct page *page, const char *time, const struct row
         buffer_add_char(out, ',');
         if (get(page, row, metric, &value))
             field_add_number(out, value);
-        else if (get == current_value && row_text(row, metric))
+        else if (get == statistic_current && row_text(row, metric))
             csv_add_text(out, row_text(row, metric));
     }
     buffer_add(out, CSV_LINE_END);
@@ -54,33 +46,21 @@ static void add_rows(const struct page *page, struct buffer *out)
     VECTOR_EACH (row, &page->rows) {
         double seconds = 0;
         add_line(page, time, *row, field_interval(page->monitor, *row, &seconds) ? seconds : 0,
-                 current_value, out);
+                 statistic_current, out);
     }
-}
-
-static bool mean_value(const struct page *page, const struct row *row, enum metric_id metric,
-                       double *value)
-{
-    (void)page;
-    return cell_mean(row->cells[metric], value);
-}
-
-static bool peak_value(const struct page *page, const struct row *row, enum metric_id metric,
-                       double *value)
-{
-    (void)page;
-    const struct cell *cell = row->cells[metric];
-    *value = cell ? cell->peak : 0;
-    return cell && cell->peak_wall_ns;
 }
 
 /* The same columns as the samples, so that the file stays one table. */
 static void add_summary(const struct page *page, struct buffer *out)
 {
-    VECTOR_EACH (row, &page->rows)
-        add_line(page, "mean", *row, field_run_seconds(page->style, *row), mean_value, out);
-    VECTOR_EACH (row, &page->rows)
-        add_line(page, "peak", *row, field_run_seconds(page->style, *row), peak_value, out);
+    static const struct {
+        const char *name;
+        statistic *get;
+    } kinds[] = {{"mean", statistic_mean}, {"peak", statistic_peak}, {"p95", statistic_p95}};
+    for (size_t i = 0; i < LENGTH(kinds); i++)
+        VECTOR_EACH (row, &page->rows)
+            add_line(page, kinds[i].name, *row, field_run_seconds(page->style, *row), kinds[i].get,
+                     out);
 }
 
 const struct format format_csv = {.header = add_header, .rows = add_rows, .summary = add_summary};

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* --format json: an object on a line for each row and sample. */
+#include "base/text.h"
 #include "model/metric_key.h"
+#include "output/digest.h"
 #include "output/field.h"
 #include "output/formats.h"
 #include "output/json.h"
@@ -78,6 +80,8 @@ static void add_statistics(const struct page *page, const struct row *row, enum 
     add_number(out, cell_mean(cell, &value), &value);
     add_key(out, key, "_peak");
     add_number(out, cell->peak_wall_ns != 0, &cell->peak);
+    add_key(out, key, "_p95");
+    add_number(out, digest_p95(page->session, row, metric, &value), &value);
     add_key(out, key, "_peak_time");
     if (cell->peak_wall_ns)
         add_time(out, page->style, cell->peak_wall_ns);
@@ -89,8 +93,34 @@ static void add_statistics(const struct page *page, const struct row *row, enum 
     }
 }
 
+static json_t *describe_finding(const struct finding *finding)
+{
+    char start[TIME_TEXT_SIZE], end[TIME_TEXT_SIZE], text[FINDING_TEXT_SIZE];
+    return json_pack("{ss ss ss ss ss}", "rule", finding->rule, "severity",
+                     severity_names[finding->severity], "start",
+                     clock_format(start, finding->since_wall_ns, TIME_ISO, true), "end",
+                     clock_format(end, finding->seen_wall_ns, TIME_ISO, true), "text",
+                     text_make_safe(text_copy(text, sizeof(text), finding->text)));
+}
+
+/* An array of findings for each row's index; NULL if this run followed none. */
+static json_t *group_findings(const struct page *page)
+{
+    const struct episodes *episodes = digest_findings(page->session);
+    if (!episodes)
+        return NULL;
+    json_t *by_row = json_array();
+    for (size_t i = 0; i < page->monitor->rows.count; i++)
+        json_array_append_new(by_row, json_array());
+    VECTOR_EACH (episode, episodes)
+        json_array_append_new(json_array_get(by_row, episode->finding.row->index),
+                              describe_finding(&episode->finding));
+    return by_row;
+}
+
 static void add_summary(const struct page *page, struct buffer *out)
 {
+    json_t *findings = group_findings(page);
     VECTOR_EACH (row, &page->rows) {
         buffer_add(out, "{\"summary\":true,\"start\":");
         add_time(out, page->style, page->monitor->start_wall_ns);
@@ -104,8 +134,13 @@ static void add_summary(const struct page *page, struct buffer *out)
             if (metrics[metric].kind != KIND_TEXT && metric_suits(metric, (*row)->subject->kind))
                 add_statistics(page, *row, metric, out);
         }
+        if (findings) {
+            add_key(out, "findings", "");
+            json_add_value(out, json_incref(json_array_get(findings, (*row)->index)));
+        }
         buffer_add(out, "}\n");
     }
+    json_decref(findings);
 }
 
 const struct format *format_json(struct error *error)

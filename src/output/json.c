@@ -7,7 +7,7 @@ static int append(const char *bytes, size_t length, void *out)
     return 0;
 }
 
-static void add_value(struct buffer *out, json_t *value)
+void json_add_value(struct buffer *out, json_t *value)
 {
     /* Fifteen digits print 0.1 as 0.1. */
     json_dump_callback(value ? value : json_null(), append, out,
@@ -17,11 +17,11 @@ static void add_value(struct buffer *out, json_t *value)
 
 void json_add_line(struct buffer *out, json_t *value)
 {
-    add_value(out, value);
+    json_add_value(out, value);
     buffer_add_char(out, '\n');
 }
 
 void json_add_string(struct buffer *out, const char *text)
 {
-    add_value(out, json_string(text));
+    json_add_value(out, json_string(text));
 }

@@ -7,7 +7,9 @@
 
 #include <jansson.h>
 
-/* Adds `value` as one compact line, and releases it. */
+/* Adds `value` in compact form, and releases it. */
+void json_add_value(struct buffer *out, json_t *value);
+/* The same, as a line. */
 void json_add_line(struct buffer *out, json_t *value);
 /* Adds `text` as a JSON string; as null if it is NULL or not UTF-8. */
 void json_add_string(struct buffer *out, const char *text);

@@ -133,8 +133,9 @@ struct output *wrap_new(char *const *argv, const struct style *style)
     static const struct output_ops ops = {
         .start = start, .period = follow_period, .close = close_wrap};
     struct wrap *wrap = memory_new(1, sizeof(*wrap));
-    *wrap = (struct wrap){
-        .output = {.ops = &ops, .slow_groups = FINDING_GROUPS}, .argv = argv, .style = style};
+    *wrap = (struct wrap){.output = {.ops = &ops, .slow_groups = GROUP_BIT(GROUP_ERRORS)},
+                          .argv = argv,
+                          .style = style};
     return &wrap->output;
 }
 
@@ -155,6 +156,6 @@ int wrap_conclude(struct output *output, struct session *session)
         loop_step(session->loop);
     loop_remove(session->loop, &wrap->watch);
     if (session->measured && wrap->report.run_ns)
-        wrap_report_print(&wrap->report, &session->monitor, wrap->style, wrap->argv[0]);
+        wrap_report_print(&wrap->report, session, wrap->style, wrap->argv[0]);
     return wrap->report.status;
 }

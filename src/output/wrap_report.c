@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "output/digest.h"
 
 #include <stdio.h>
 
@@ -24,16 +25,6 @@ void wrap_report_note(struct wrap_report *report, const struct monitor *monitor)
     VECTOR_EACH (row, &monitor->rows)
         report->missed_traffic.items[(*row)->index] |=
             lost_count(*row, METRIC_RX_BYTES) || lost_count(*row, METRIC_TX_BYTES);
-    findings_collect(monitor, &report->current);
-    VECTOR_EACH (finding, &report->current) {
-        char *key =
-            memory_format("%s %s", finding->rule, finding->row ? finding->row->subject->name : "");
-        if (!map_get(&report->seen, key)) {
-            map_put(&report->seen, key, report);
-            strings_add(&report->findings, finding->text);
-        }
-        free(key);
-    }
 }
 
 static void add_headings(struct table *table, enum units units)
@@ -96,8 +87,10 @@ static void add_table(const struct wrap_report *report, const struct monitor *mo
     add_headings(&table, style->units);
     VECTOR_EACH (entry, &monitor->rows) {
         const struct row *row = *entry;
-        const bool is_unused = !row->has_been_up && row->link.state != LINK_UNKNOWN;
-        if (row->subject->kind == SUBJECT_GPU || (is_unused && !row->subject->named && !style->all))
+        const bool is_unused =
+            !row->has_been_up && row->link.state != LINK_UNKNOWN && row->link.state != LINK_SILENT;
+        if (row->subject->kind == SUBJECT_GPU || row_is_retired(row) ||
+            (is_unused && !row->subject->named && !style->all))
             continue;
         const bool is_least =
             row->index >= report->missed_traffic.count || report->missed_traffic.items[row->index];
@@ -111,9 +104,11 @@ static void add_table(const struct wrap_report *report, const struct monitor *mo
     table_render(&table, out);
 }
 
-void wrap_report_print(const struct wrap_report *report, const struct monitor *monitor,
+void wrap_report_print(const struct wrap_report *report, const struct session *session,
                        const struct style *style, const char *command)
 {
+    const struct monitor *monitor = &session->monitor;
+    const struct episodes *episodes = digest_findings(session);
     struct buffer text = {0};
     char time[NUMBER_TEXT_SIZE];
     message(MESSAGE_NOTE,
@@ -123,8 +118,11 @@ void wrap_report_print(const struct wrap_report *report, const struct monitor *m
         message(MESSAGE_WARNING, "they cover only the first %s",
                 number_format_duration(time, monitor->wall_ns - monitor->start_wall_ns));
     add_table(report, monitor, style, &text);
-    VECTOR_EACH (finding, &report->findings)
-        buffer_format(&text, "! %s\n", text_make_safe(*finding));
+    VECTOR_EACH (episode, episodes) {
+        char line[FINDING_TEXT_SIZE];
+        buffer_format(&text, "! %s\n",
+                      text_make_safe(text_copy(line, sizeof(line), episode->finding.text)));
+    }
     fputs(buffer_text(&text), stderr);
     buffer_free(&text);
 }
@@ -132,7 +130,4 @@ void wrap_report_print(const struct wrap_report *report, const struct monitor *m
 void wrap_report_free(struct wrap_report *report)
 {
     VECTOR_FREE(&report->missed_traffic);
-    VECTOR_FREE(&report->current);
-    map_free(&report->seen, NULL);
-    strings_free(&report->findings);
 }

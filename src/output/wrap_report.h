@@ -3,7 +3,6 @@
 #ifndef IBTOP_OUTPUT_WRAP_REPORT_H
 #define IBTOP_OUTPUT_WRAP_REPORT_H
 
-#include "model/finding.h"
 #include "output/format.h"
 
 /* A zeroed one is empty. */
@@ -12,15 +11,12 @@ struct wrap_report {
     int64_t run_ns;
     bool is_cut_short;           /* sampling ended before the command did */
     VECTOR(bool) missed_traffic; /* by row index: some of its bytes could not be counted */
-    struct findings current;
-    struct map seen; /* rule and row */
-    struct strings findings;
 };
 
 /* Call it for each finished period. */
 void wrap_report_note(struct wrap_report *report, const struct monitor *monitor);
-/* On stderr. */
-void wrap_report_print(const struct wrap_report *report, const struct monitor *monitor,
+/* On stderr. The session must have a digest that follows findings. */
+void wrap_report_print(const struct wrap_report *report, const struct session *session,
                        const struct style *style, const char *command);
 void wrap_report_free(struct wrap_report *report);
 
