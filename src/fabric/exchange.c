@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "fabric/exchange.h"
+
+struct run {
+    struct exchange *exchange;
+    enum mad_kind kind;
+    void *context;
+    int timeout_ms;
+    uint32_t tries;
+    size_t oldest;      /* flights before it are over */
+    size_t oldest_held; /* flights before it no longer count against the overall limit */
+    size_t held;        /* those that do */
+    bool stopping;
+};
+
+static void give_turn(struct exchange *exchange, struct destination *to)
+{
+    if (to->has_turn || !to->first)
+        return;
+    to->has_turn = true;
+    to->next_turn = NULL;
+    *(exchange->first_turn ? &exchange->last_turn->next_turn : &exchange->first_turn) = to;
+    exchange->last_turn = to;
+}
+
+void exchange_ask(struct exchange *exchange, struct destination *to,
+                  const struct question_kind *kind, void *about)
+{
+    VECTOR_PUSH(&exchange->questions, (struct question){.kind = kind, .about = about, .to = to});
+    const uint32_t number = (uint32_t)exchange->questions.count;
+    *(to->first ? &exchange->questions.items[to->last - 1].next : &to->first) = number;
+    to->last = number;
+    give_turn(exchange, to);
+}
+
+static void conclude(const struct run *run, uint32_t number, const struct answer *answer)
+{
+    const struct question question = run->exchange->questions.items[number - 1];
+    if (!run->stopping)
+        question.kind->take(run->context, question.about, answer);
+}
+
+/* `answer` is NULL for a flight that failed. */
+static void land(struct run *run, size_t index, const struct answer *answer)
+{
+    struct exchange *exchange = run->exchange;
+    const uint32_t number = exchange->flights.items[index].question;
+    struct question *question = &exchange->questions.items[number - 1];
+    struct destination *to = question->to;
+    exchange->flights.items[index].is_open = false;
+    run->held -= index >= run->oldest_held;
+    to->in_flight--;
+    to->answers += answer != NULL;
+    if (!answer && question->tries < run->tries) {
+        question->next = to->first;
+        to->last = to->first ? to->last : number;
+        to->first = number;
+    } else {
+        if (to->answers == question->answers_before)
+            to->dead_in_run = exchange->runs;
+        conclude(run, number, answer);
+    }
+    give_turn(exchange, to);
+}
+
+static void launch(struct run *run, uint32_t number)
+{
+    struct exchange *exchange = run->exchange;
+    struct question *question = &exchange->questions.items[number - 1];
+    const size_t index = exchange->flights.count;
+    struct pma_mad request;
+    const uint32_t lid =
+        question->kind->build(question->about, exchange->first_id + (uint32_t)index, &request);
+    if (!question->tries++)
+        question->answers_before = question->to->answers;
+    question->to->in_flight++;
+    run->held++;
+    VECTOR_PUSH(&exchange->flights,
+                (struct flight){exchange->wire->now_ns(exchange->wire), number, true});
+    if (!lid || !exchange->wire->send(exchange->wire, run->kind, &request, lid, run->timeout_ms))
+        land(run, index, NULL);
+}
+
+static void fill(struct run *run)
+{
+    struct exchange *exchange = run->exchange;
+    const struct exchange_limits limits = exchange->limits[run->kind];
+    while (exchange->first_turn && run->held < limits.overall) {
+        struct destination *to = exchange->first_turn;
+        exchange->first_turn = to->next_turn;
+        to->has_turn = false;
+        if (to->in_flight >= limits.each)
+            continue; /* the next landing gives it its turn */
+        const uint32_t number = to->first;
+        to->first = exchange->questions.items[number - 1].next;
+        if (to->dead_in_run == exchange->runs || run->stopping)
+            conclude(run, number, NULL);
+        else
+            launch(run, number);
+        give_turn(exchange, to);
+    }
+}
+
+/* Stops counting the late ones among the flights before `end`. */
+static void release_lost(struct run *run, size_t end, int64_t now_ns)
+{
+    const struct flight *flights = run->exchange->flights.items;
+    for (; run->oldest_held < end; run->oldest_held++) {
+        const struct flight *flight = &flights[run->oldest_held];
+        if (flight->is_open && now_ns - flight->sent_ns < EXCHANGE_LOST_MS * NS_PER_MS)
+            return;
+        run->held -= flight->is_open;
+    }
+}
+
+/* Only once every reply has been read: a thread that was held up must not blame the fabric. */
+static void expire(struct run *run, int64_t sent_before_ns)
+{
+    struct exchange *exchange = run->exchange;
+    for (size_t i = run->oldest;
+         i < exchange->flights.count && exchange->flights.items[i].sent_ns <= sent_before_ns; i++)
+        if (exchange->flights.items[i].is_open)
+            land(run, i, NULL);
+}
+
+static void receive(struct run *run)
+{
+    enum {
+        WAIT_MS = 2
+    };
+    struct exchange *exchange = run->exchange;
+    struct wire *wire = exchange->wire;
+    struct answer answer;
+    const enum channel_result result = wire->receive(wire, run->kind, &answer.mad, WAIT_MS);
+    const int64_t now_ns = answer.after_ns = wire->now_ns(wire);
+    const int64_t timeout_ns = run->timeout_ms * NS_PER_MS;
+    exchange->has_waited |= now_ns - exchange->flights.items[run->oldest].sent_ns > timeout_ns / 2;
+    if (result == CHANNEL_NOTHING || result == CHANNEL_BROKEN) {
+        run->stopping = wire->is_stopping(wire);
+        release_lost(run, exchange->flights.count, now_ns);
+        expire(run, result == CHANNEL_BROKEN || run->stopping ? now_ns : now_ns - timeout_ns);
+        return;
+    }
+    const uint32_t index = pma_id(&answer.mad) - exchange->first_id;
+    if (index >= exchange->flights.count || !exchange->flights.items[index].is_open)
+        return;
+    answer.before_ns = exchange->flights.items[index].sent_ns;
+    land(run, index, result == CHANNEL_REPLY ? &answer : NULL);
+    release_lost(run, index, now_ns);
+}
+
+static bool has_open_flight(struct run *run)
+{
+    const struct exchange *exchange = run->exchange;
+    while (run->oldest < exchange->flights.count && !exchange->flights.items[run->oldest].is_open)
+        run->oldest++;
+    return run->oldest < exchange->flights.count;
+}
+
+void exchange_run(struct exchange *exchange, enum mad_kind kind, void *context)
+{
+    const bool is_brief = exchange->has_waited && kind == MAD_SUBNET;
+    struct run run = {.exchange = exchange,
+                      .kind = kind,
+                      .context = context,
+                      .timeout_ms = is_brief ? EXCHANGE_BRIEF_MS : EXCHANGE_TRY_MS,
+                      .tries = is_brief ? 1 : EXCHANGE_TRIES,
+                      .stopping = exchange->wire->is_stopping(exchange->wire)};
+    exchange->runs++;
+    for (fill(&run); has_open_flight(&run); fill(&run))
+        receive(&run);
+    exchange->first_id += (uint32_t)exchange->flights.count;
+    exchange->questions.count = exchange->flights.count = 0;
+}
+
+void exchange_free(struct exchange *exchange)
+{
+    VECTOR_FREE(&exchange->questions);
+    VECTOR_FREE(&exchange->flights);
+}

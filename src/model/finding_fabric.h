@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* What the fabric's rules share. For model/ alone. */
+#ifndef IBTOP_MODEL_FINDING_FABRIC_H
+#define IBTOP_MODEL_FINDING_FABRIC_H
+
+#include "model/finding.h"
+
+enum {
+    LINK_LABEL_SIZE = 160
+};
+
+/* "gpu17_mlx5_3:1 (to leaf04:17)". */
+const char *fabric_link_label(char out[LINK_LABEL_SIZE], const struct row *row);
+/* The rules that compare the links of a switch, and switches. */
+void findings_of_switches(const struct monitor *monitor, struct findings *findings);
+
+#endif
