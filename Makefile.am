@@ -55,11 +55,16 @@ BATS_LOG_DRIVER = $(LOG_DRIVER)
 BATS_LOG_COMPILER = bats --tap --print-output-on-failure
 AM_TESTS_ENVIRONMENT = export IBTOP_BUILD='$(abs_builddir)' CMOCKA_MESSAGE_OUTPUT=TAP;
 
-.PHONY: check-quick check-beds bench tidy-flags
+.PHONY: check-quick check-beds check-threads bench tidy-flags
 check-quick:
 	$(MAKE) check TESTS='$(quick_tests)'
 check-beds:
 	$(MAKE) check TESTS='$(bed_tests)'
+
+# What ThreadSanitizer runs.
+thread_tests = tests/unit/sampler tests/cli/stream.bats tests/cli/adapters.bats
+check-threads:
+	$(MAKE) check TESTS='$(thread_tests)' check_PROGRAMS='$(filter-out %.bats,$(thread_tests))'
 
 # BENCH='monitor fabric' runs only those.
 BENCH = $(notdir $(benchmarks))
