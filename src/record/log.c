@@ -179,7 +179,7 @@ struct history *log_open(const char *path, const struct history_request *request
         (struct history){.ops = &ops, .can_rewind = is_file, .wait_fd = fd, .spec = request->spec};
     log->needs_baseline = true;
     log->frames.reader =
-        (struct log_reader){.name = is_stdin ? "standard input" : path,
+        (struct log_reader){.name = memory_copy_text(is_stdin ? "standard input" : path),
                             .history = &log->history,
                             .lines.fd = fd,
                             .place = {.wall_ns = modified_ns - (86400 - 60) * NS_PER_S,

@@ -178,6 +178,7 @@ void log_reader_close(struct log_reader *reader)
                 reader->bad_lines == 1 ? "line" : "lines");
     if (reader->lines.fd > STDERR_FILENO)
         close(reader->lines.fd);
+    free(reader->name);
     lines_free(&reader->lines);
     VECTOR_FREE(&reader->marks);
 }

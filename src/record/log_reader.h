@@ -18,7 +18,7 @@ struct log_place {
 
 /* Zeroed, with the first four set, it is ready. */
 struct log_reader {
-    const char *name;
+    char *name; /* its own */
     struct history *history;
     struct lines lines;
     struct log_place place;

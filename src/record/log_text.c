@@ -110,7 +110,7 @@ static enum log_line parse_values(struct log_layout *layout, char *rest, bool ma
     char *words[LOG_COLUMNS_MAX];
     const size_t count = split(rest, words, LENGTH(words));
     if (count < 2)
-        return log_row_refuse(row, "it has no values");
+        return log_row_refuse(row, maybe_torn ? "it is cut short" : "it has no values");
     if (!layout->count)
         assume_columns(layout, count - 1);
     if (maybe_torn && (count <= layout->count || !layout->count ||

@@ -63,6 +63,9 @@ enum player_result player_advance(struct player *player)
     regroup_take(&player->regroup, sample);
     sample->rewound = player->is_rewound;
     player->is_rewound = false;
+    const struct sample *prelude = thinning_apply(&player->thinning, sample);
+    if (prelude && give(player, prelude) == PLAYER_STOPPED)
+        return PLAYER_STOPPED;
     return give(player, sample);
 }
 

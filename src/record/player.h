@@ -5,6 +5,7 @@
 
 #include "record/history.h"
 #include "record/regroup.h"
+#include "record/thinning.h"
 #include "sample/feed.h"
 
 enum player_result {
@@ -15,13 +16,14 @@ enum player_result {
     PLAYER_STOPPED /* the listener wants no more */
 };
 
-/* Zeroed, with the first five set, it is ready. */
+/* Zeroed, with the first six set, it is ready. */
 struct player {
     struct history *history;
     struct feed_listener *listener;
     struct regroup regroup;
     int64_t from_ns, to_ns; /* the times of the first and last samples that may be shown */
-    struct sample *held;    /* taken from the history, and not yet given */
+    struct thinning thinning;
+    struct sample *held; /* taken from the history, and not yet given */
     bool is_rewound;
     int64_t last_ns; /* of the last sample given */
     size_t readings; /* in it */

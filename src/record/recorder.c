@@ -120,7 +120,9 @@ static bool start(struct output *output, struct session *session, struct error *
                                 .interval_ns = session->schedule.interval_ns,
                                 .burst_ns = session->schedule.burst_ns};
     text_copy(facts->host, sizeof(facts->host), session->monitor.host);
-    if (!session->feed->is_replay) {
+    if (session->feed->is_replay) {
+        output->groups = GROUP_BIT(GROUP_COUNT) - 1; /* a copy takes all there is */
+    } else {
         sysfs_read(recorder->root, facts->boot_id, sizeof(facts->boot_id),
                    "/proc/sys/kernel/random/boot_id");
         sysfs_read(recorder->root, facts->kernel, sizeof(facts->kernel),

@@ -164,6 +164,8 @@ static bool start(struct feed *feed, struct loop *loop, const struct schedule *s
     /* A screen may want any group later. */
     history->groups =
         replay->is_steered ? ~(metric_groups)0 : schedule->groups | schedule->slow_groups;
+    if (!replay->is_steered)
+        replay->player.thinning.groups = schedule->slow_groups & ~schedule->groups;
     if (replay->player.from_ns)
         history->ops->seek(history, replay->player.from_ns);
     set_interval(replay, schedule->interval_ns);
@@ -190,6 +192,7 @@ static void close_replay(struct feed *feed)
     struct replay *replay = replay_of(feed);
     if (replay->loop)
         loop_remove(replay->loop, &replay->watch);
+    thinning_free(&replay->player.thinning);
     history_close(replay->player.history);
     free(replay);
 }

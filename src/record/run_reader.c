@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    BATCH_READINGS = 1024,
+    BATCH_READINGS = 512,
     BATCH_SAMPLES = 256,
     SAMPLE_READINGS_MAX = 1 << 20,
     /* A baseline reaches back this far for counters that are not read each time. */
