@@ -1,8 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The screen, where stdout is a terminal and nothing asks for the stream. */
 #include "cli/setup.h"
+
+#include "tui/screen.h"
+
+#include <string.h>
 
 bool setup_screen(struct setup *setup, struct error *error)
 {
-    (void)setup, (void)error;
+    struct session *session = &setup->session;
+    (void)error;
+    if (!setup->wants_screen || !setup->stream)
+        return true;
+    struct output *screen =
+        screen_new(&(struct screen_setup){&setup->style, setup->columns_given, setup->stream}, session);
+    session_add_output(session, screen);
+    memmove(session->outputs.items + 1, session->outputs.items,
+            (session->outputs.count - 1) * sizeof(*session->outputs.items));
+    session->outputs.items[0] = screen;
     return true;
 }

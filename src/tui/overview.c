@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "tui/overview.h"
+
+#include "base/clock.h"
+
+#include <math.h>
+#include <string.h>
+
+double overview_sum(double sum, double value)
+{
+    return isnan(sum) ? value : isnan(value) ? sum : sum + value;
+}
+
+bool overview_is_port(const struct row *row)
+{
+    return row->subject->kind != SUBJECT_GPU && !row_is_retired(row);
+}
+
+double overview_growth(const struct cell *cell)
+{
+    return cell && cell->total_seconds > 0 ? cell->total : NAN;
+}
+
+double overview_value(const struct overview *overview, const struct row *row, enum metric_id metric)
+{
+    double value = 0;
+    if (row->period < overview->late_before || !row_latest(row, metric, &value))
+        return NAN;
+    /* Health counters have a slower pace of their own, in a fabric above all. */
+    const bool keeps_pace = metrics[metric].group <= GROUP_BURST;
+    return keeps_pace && row->cells[metric]->period < overview->late_before ? NAN : value;
+}
+
+/* A value may miss one period, as a host's does now and then, or all those of two seconds. */
+static uint64_t find_late_before(const struct monitor *monitor, const struct trend *trend)
+{
+    const int64_t latest_ns = trend_time_ns(trend, 0), earlier_ns = trend_time_ns(trend, 1);
+    const int64_t period_ns = earlier_ns && latest_ns > earlier_ns ? latest_ns - earlier_ns : NS_PER_S;
+    const uint64_t periods = 1 + (uint64_t)(3 * NS_PER_S / 2 / period_ns);
+    return monitor->period > periods ? monitor->period - periods : 0;
+}
+
+static void add_cells(struct overview *overview, const struct row *row, struct gist *gist)
+{
+    for (size_t i = 0; i < row->present.count; i++) {
+        const enum metric_id metric = row->present.ids[i];
+        const struct cell *cell = row->cells[metric];
+        double total = 0;
+        overview->has_metric[metric] |= cell->status != VALUE_MISSING;
+        gist->has_stuck |= cell->status == VALUE_STUCK;
+        /* A flap is counted under its cause too. */
+        if (metrics[metric].group != GROUP_ERRORS || metric == METRIC_LINK_FLAPS)
+            continue;
+        gist->new_errors = overview_sum(gist->new_errors, overview_growth(cell));
+        if (cell->status == VALUE_KNOWN && !gist->is_late)
+            gist->error_rate = overview_sum(gist->error_rate, cell->value);
+        if (row_counter(row, metric, &total) || cell->status == VALUE_STUCK)
+            gist->errors = overview_sum(gist->errors, total);
+    }
+}
+
+static void add_row(struct overview *overview, const struct row *row)
+{
+    struct gist *gist = &overview->gists.items[row->index];
+    const enum subject_kind kind = row->subject->kind;
+    *gist = (struct gist){
+        .use = overview_value(overview, row, kind == SUBJECT_GPU ? METRIC_GPU_UTIL : METRIC_IFUTIL),
+        .rx = overview_value(overview, row, METRIC_RX_BYTES),
+        .tx = overview_value(overview, row, METRIC_TX_BYTES),
+        .wait = overview_value(overview, row, METRIC_XMIT_WAIT),
+        .error_rate = NAN,
+        .new_errors = NAN,
+        .errors = NAN,
+        .is_late = row->period < overview->late_before};
+    add_cells(overview, row, gist);
+    overview->has_gpus |= kind == SUBJECT_GPU;
+    if (!overview_is_port(row))
+        return;
+    overview->has_states |= row->link.state != LINK_UNKNOWN;
+    overview->has_links |= kind == SUBJECT_LINK;
+    overview->has_ports |= kind == SUBJECT_PORT;
+    overview->has_hosts |= kind == SUBJECT_PORT && row->subject->facts[FACT_HOST];
+    overview->ports++;
+    overview->up += row->link.state == LINK_UP;
+    overview->unmeasured += (row->link.state >= LINK_UP || row->link.state == LINK_UNKNOWN) && (isnan(gist->rx) || isnan(gist->tx));
+    overview->rx = overview_sum(overview->rx, gist->rx);
+    overview->tx = overview_sum(overview->tx, gist->tx);
+}
+
+void overview_update(struct overview *overview, const struct monitor *monitor,
+                   const struct trend *trend)
+{
+    *overview = (struct overview){.gists = overview->gists,
+                              .findings = overview->findings,
+                              .rx = NAN,
+                              .tx = NAN,
+                              .late_before = find_late_before(monitor, trend)};
+    while (overview->gists.count < monitor->rows.count)
+        VECTOR_PUSH(&overview->gists, (struct gist){0});
+    VECTOR_EACH (row, &monitor->rows)
+        add_row(overview, *row);
+    finding_tracker_update(&overview->findings, monitor);
+    VECTOR_EACH (finding, &overview->findings.current) {
+        struct gist *gist = &overview->gists.items[finding->row->index];
+        if (!gist->mark)
+            gist->mark = (uint8_t)(1 + finding->severity);
+    }
+}
+
+void overview_free(struct overview *overview)
+{
+    VECTOR_FREE(&overview->gists);
+    finding_tracker_free(&overview->findings);
+}

@@ -1,0 +1,230 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "tui/ui.h"
+
+#include <stdio.h>
+
+static const struct view *const views[VIEW_COUNT] = {
+    &view_ports, &view_health,   &view_processes, &view_gpus,     &view_links,  &view_switches, &view_hosts,
+    &view_map,   &view_findings, &view_members,   &view_counters, &view_driver, &view_help};
+
+void ui_init(struct ui *ui, struct session *session, struct style *style, bool columns_given)
+{
+    *ui = (struct ui){.session = session,
+                      .style = style,
+                      .columns_given = columns_given,
+                      .monitor = &session->monitor,
+                      .trend = &ui->live_trend,
+                      .overview_is_stale = true,
+                      .fabric_view = VIEW_LINKS,
+                      .speed = 1};
+}
+
+void ui_free(struct ui *ui)
+{
+    canvas_free(&ui->canvas);
+    journal_free(&ui->journal);
+    trend_free(&ui->live_trend);
+    snapshot_free(ui->snapshot);
+    overview_free(&ui->overview);
+    groups_free(&ui->groups);
+    list_free(&ui->list);
+    free(ui->opened_row);
+    free(ui->opened_group);
+    VECTOR_FREE(&ui->targets);
+}
+
+void ui_take_sample(struct ui *ui, const struct sample *sample)
+{
+    const struct monitor *monitor = &ui->session->monitor;
+    if (sample->rewound)
+        ui->live_trend.count = 0;
+    if (!sample->partial)
+        trend_add(&ui->live_trend, monitor);
+    if (sample->has_processes && !ui->snapshot)
+        ui->processes_period = monitor->period;
+    ui->overview_is_stale |= !ui->snapshot;
+}
+
+/* Until the user chooses, the first screen is the one that suits what is watched. */
+static void choose_first_tab(struct ui *ui)
+{
+    const struct overview *overview = &ui->overview;
+    if (ui->tab_chosen || ui->trail_length || ui->tab == TAB_FABRIC || !ui_has_tab(ui, TAB_FABRIC))
+        return;
+    ui->fabric_view = overview->has_links ? VIEW_LINKS : VIEW_MAP;
+    ui_show_tab(ui, TAB_FABRIC);
+}
+
+/* Ranks a view by the measure, or at first by --sort. */
+static void choose_sort(struct ui *ui)
+{
+    struct list_state *state = ui_state(ui);
+    struct column_set columns = {0};
+    const bool is_measured = ui_view(ui)->is_measured;
+    if (state->has_sort)
+        return;
+    state->has_sort = true;
+    ui->list.count = 0;
+    ui_view(ui)->add_columns(ui, &columns);
+    for (size_t i = 0; i < columns.count; i++) {
+        const struct column *column = &columns.items[i];
+        const bool by_option = ui->style->sorted && !ui->measure_chosen && ui_view(ui)->lists_rows;
+        if (by_option ? column->has_metric && column->metric == ui->style->sort
+                      : is_measured && column->measure == 1 + (int)ui->measure)
+            state->sort = i;
+    }
+    VECTOR_FREE(&columns);
+}
+
+void ui_refresh(struct ui *ui)
+{
+    if (ui->overview_is_stale) {
+        overview_update(&ui->overview, ui->monitor, ui->trend);
+        choose_first_tab(ui);
+    }
+    if (ui_is_stale(ui)) {
+        choose_sort(ui);
+        list_build(ui);
+    }
+    ui->overview_is_stale = ui->list_is_stale = false;
+}
+
+void ui_settle_pause(struct ui *ui)
+{
+    const bool freezes = ui->is_paused && !ui_playback(ui);
+    if (freezes == (ui->snapshot != NULL))
+        return;
+    /* The findings stay those of the session's own rows, which outlive any snapshot. */
+    if (freezes)
+        ui_refresh(ui);
+    snapshot_free(ui->snapshot);
+    ui->snapshot = freezes ? snapshot_new(&ui->session->monitor, &ui->live_trend) : NULL;
+    ui->monitor = freezes ? &ui->snapshot->monitor : &ui->session->monitor;
+    ui->trend = freezes ? &ui->snapshot->trend : &ui->live_trend;
+    ui->list_is_stale = true;
+    ui->overview_is_stale = !freezes;
+}
+
+bool ui_is_stale(const struct ui *ui)
+{
+    return ui->overview_is_stale || ui->list_is_stale;
+}
+
+metric_groups ui_slow_groups(const struct ui *ui)
+{
+    const struct feed *feed = ui->session->feed;
+    metric_groups groups = FINDING_GROUPS | ui_view(ui)->groups;
+    if (ui->columns_given)
+        groups |= columns_groups(&ui->style->columns);
+    /* Only asking tells whether there are GPUs, and it costs nothing where there are none. */
+    if (feed->is_local && !ui->overview.has_gpus)
+        groups |= GROUP_BIT(GROUP_GPU);
+    if (feed->is_replay)
+        groups |= GROUP_BIT(GROUP_GPU) | GROUP_BIT(GROUP_PFC) | GROUP_BIT(GROUP_PROCESSES);
+    return groups & ~(GROUP_BIT(GROUP_TRAFFIC) | GROUP_BIT(GROUP_BURST));
+}
+
+const struct view *ui_view(const struct ui *ui)
+{
+    return views[ui->view];
+}
+
+struct list_state *ui_state(struct ui *ui)
+{
+    return &ui->states[ui->view];
+}
+
+bool ui_has_tab(const struct ui *ui, enum tab tab)
+{
+    const struct overview *overview = &ui->overview;
+    switch (tab) {
+    case TAB_PORTS:
+        return overview->has_ports || !overview->has_links;
+    case TAB_PROCESSES:
+        return ui->monitor->has_processes || (ui->session->feed->is_local && !overview->has_links);
+    case TAB_GPUS:
+        return overview->has_gpus;
+    case TAB_FABRIC:
+        return overview->has_links || overview->has_hosts;
+    default:
+        return true;
+    }
+}
+
+static enum view_id view_of_tab(const struct ui *ui, enum tab tab)
+{
+    const enum view_id first_views[] = {VIEW_PORTS, VIEW_HEALTH,     VIEW_PROCESSES,
+                                        VIEW_GPUS,  ui->fabric_view, VIEW_FINDINGS};
+    return first_views[tab];
+}
+
+const char *ui_tab_title(const struct ui *ui, enum tab tab)
+{
+    if (tab == TAB_FABRIC)
+        return ui->overview.has_links ? "Fabric" : "Hosts";
+    return views[view_of_tab(ui, tab)]->title;
+}
+
+void ui_show_view(struct ui *ui, enum view_id view)
+{
+    if (ui_view(ui)->lists_rows && views[view]->lists_rows && ui_state(ui)->followed)
+        ui->states[view].followed = ui_state(ui)->followed;
+    ui->view = view;
+    ui->list_is_stale = true;
+}
+
+void ui_show_tab(struct ui *ui, enum tab tab)
+{
+    ui->tab = tab;
+    ui->trail_length = 0;
+    ui_show_view(ui, view_of_tab(ui, tab));
+}
+
+void ui_open_view(struct ui *ui, enum view_id view)
+{
+    if (view != ui->view && ui->trail_length < LENGTH(ui->trail))
+        ui->trail[ui->trail_length++] = ui->view;
+    ui->view = view;
+    ui->states[view] = (struct list_state){0};
+    ui->list_is_stale = true;
+}
+
+static void remember(char **name, const char *text)
+{
+    char *copy = memory_copy_text(text);
+    free(*name);
+    *name = copy;
+}
+
+void ui_open_counters(struct ui *ui, const struct entry *entry)
+{
+    if (!entry->row)
+        return;
+    remember(&ui->opened_row, entry->row->subject->name);
+    ui_open_view(ui, VIEW_COUNTERS);
+}
+
+void ui_open_group(struct ui *ui, enum grouping grouping, const char *name)
+{
+    remember(&ui->opened_group, name);
+    ui->opened_grouping = grouping;
+    ui_open_view(ui, VIEW_MEMBERS);
+}
+
+const struct playback_ops *ui_playback(const struct ui *ui)
+{
+    return ui->session->feed->playback;
+}
+
+void ui_add_target(struct ui *ui, struct rect area, action *act, int argument)
+{
+    VECTOR_PUSH(&ui->targets, (struct target){area, act, argument});
+}
+
+void ui_hint(struct ui *ui, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(ui->hint, sizeof(ui->hint), format, arguments);
+    va_end(arguments);
+}
