@@ -33,7 +33,8 @@ static enum log_line read_object(json_t *object, struct log_row *row)
 {
     const char *port = json_string_value(json_object_get(object, "port")),
                *host = json_string_value(json_object_get(object, "host")), *key = NULL;
-    const double interval_s = json_number_value(json_object_get(object, "interval_s"));
+    const json_t *interval = json_object_get(object, "interval_s");
+    const double interval_s = json_number_value(interval);
     json_t *value = NULL;
     if (json_is_true(json_object_get(object, "summary")))
         return LOG_OTHER;
@@ -43,8 +44,10 @@ static enum log_line read_object(json_t *object, struct log_row *row)
         return log_row_refuse(row, "no \"port\", or one that is too long");
     text_copy(row->name, sizeof(row->name), port);
     text_copy(row->host, sizeof(row->host), host ? host : "");
-    if (interval_s > 0 && interval_s < 1e8)
-        row->interval_ns = (int64_t)(interval_s * (double)NS_PER_S + 0.5);
+    if (interval && !json_is_null(interval) &&
+        (!json_is_number(interval) || interval_s < 0 || interval_s > 1e8))
+        return log_row_refuse(row, "\"interval_s\" is neither null nor a number of seconds");
+    row->interval_ns = (int64_t)(interval_s * (double)NS_PER_S + 0.5);
     json_object_foreach(object, key, value)
     {
         enum metric_id metric = 0;

@@ -47,7 +47,13 @@ static enum log_line parse(struct log_reader *reader, char *line)
                               "it is not plain text; unpack the file, or convert it to UTF-8");
     if (reader->lines.overlong)
         return log_row_refuse(&reader->row, "it is longer than %d bytes", LINE_LENGTH_MAX);
-    if (line[strspn(line, " \t")] == '{')
+    const char *first = line + strspn(line, " \t\r");
+    if (strchr(first, '\r'))
+        return log_row_refuse(&reader->row,
+                              "CR alone ends its lines; convert with: tr '\\r' '\\n'");
+    if (*first == '[' && !reader->has_rows)
+        return log_row_refuse(&reader->row, "if it is a JSON array, split it with: jq -c '.[]'");
+    if (*first == '{')
         return log_json_parse(line, &reader->row);
     return log_text_parse(&reader->place.layout, line, reader->lines.unfinished, &reader->row);
 }

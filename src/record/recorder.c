@@ -130,6 +130,7 @@ static bool start(struct output *output, struct session *session, struct error *
         if (!archive_try(recorder->archive.pattern, facts->started_ns, error))
             return false;
     }
+    output->is_brief = !session->feed->is_replay;
     recorder->session = session;
     recorder->watch.fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     loop_add(session->loop, &recorder->watch);

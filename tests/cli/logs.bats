@@ -133,6 +133,8 @@ received_mb() {
 		run -1 ibtop -f $file
 		assert_line_count 1
 	done
+	run -1 ibtop -f - < <(rows 12:00:{05,10} | tr '\n' '\r')
+	assert_contains "$output" 'CR alone ends its lines'
 	run -1 ibtop -f - < <(yes)
 	assert_contains "$output" 'standard input is neither a recording nor a text or JSON log'
 }

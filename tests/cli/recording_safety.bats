@@ -12,7 +12,7 @@ setup() {
 }
 
 teardown() {
-	((${#STARTED[@]} == 0)) || kill -KILL "${STARTED[@]}" 2>/dev/null || true
+	((${#STARTED[@]} == 0)) || { kill -KILL "${STARTED[@]}" || true; wait "${STARTED[@]}"; } 2>/dev/null || true
 	[[ -z ${SHARED:-} ]] || rm -rf "$SHARED"
 }
 
