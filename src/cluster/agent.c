@@ -81,7 +81,7 @@ static size_t frame_length(const char *text, size_t left)
     return length;
 }
 
-static bool relay_output(struct agent *agent)
+static bool frame_output(struct agent *agent)
 {
     char chunk[1 << 16];
     const ssize_t length = read(agent->output_watch.fd, chunk, sizeof(chunk));
@@ -96,7 +96,7 @@ static bool relay_output(struct agent *agent)
     return length > 0;
 }
 
-static bool relay_errors(struct agent *agent)
+static bool frame_errors(struct agent *agent)
 {
     const ssize_t length = lines_fill(&agent->errors);
     for (const char *line = NULL; (line = lines_take(&agent->errors));)
@@ -109,8 +109,8 @@ static bool relay_errors(struct agent *agent)
 static void on_output(void *context, short revents)
 {
     (void)revents;
-    relay_errors(context);
-    relay_output(context);
+    frame_errors(context);
+    frame_output(context);
 }
 
 static void on_input(void *context, short revents)
@@ -166,7 +166,7 @@ static int supervise(struct agent *agent, struct loop *loop, int64_t timeout_ns)
     kill(agent->child.pid, SIGKILL);
     const int status = child_finish(&agent->child);
     descendants_end(STOP_GRACE_NS);
-    while (relay_errors(agent) || relay_output(agent))
+    while (frame_errors(agent) || frame_output(agent))
         continue;
     if (agent->in_line)
         add_frame(agent, FRAME_LINE, "", 0);
