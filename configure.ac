@@ -22,7 +22,7 @@ AC_ARG_WITH([optional],
   [AS_HELP_STRING([--with-optional=yes|no|check], [the default for each library below (check)])],
   [], [with_optional=check])
 IBTOP_OPTIONAL([jansson], [JANSSON], [jansson], [JSON, --hosts])
-IBTOP_OPTIONAL([sqlite], [SQLITE], [sqlite3], [recordings])
+IBTOP_OPTIONAL([sqlite], [SQLITE], [sqlite3 >= 3.25], [recordings])
 IBTOP_OPTIONAL([microhttpd], [MICROHTTPD], [libmicrohttpd], [--listen])
 IBTOP_OPTIONAL([inih], [INIH], [inih], [the configuration file])
 IBTOP_OPTIONAL([mnl], [MNL], [libmnl], [processes, PFC, neighbour table])

@@ -11,5 +11,5 @@ AC_DEFUN([IBTOP_OPTIONAL], [
     OPTIONAL_CFLAGS="$OPTIONAL_CFLAGS $$2_CFLAGS"
     OPTIONAL_LIBS="$OPTIONAL_LIBS $$2_LIBS"])
   ibtop_summary="$ibtop_summary
-$(printf '  %-4s %-14s %s' "$with_$1" "$3" "$4")"
+$(printf '  %-4s %-16s %s' "$with_$1" "$3" "$4")"
 ])

@@ -107,6 +107,11 @@ bool link_is_trained(const struct link *link)
     return link->state == LINK_UP || link->state == LINK_INIT || link->state == LINK_ARMED;
 }
 
+bool link_is_short_of_up(const struct link *link)
+{
+    return link->state == LINK_DOWN || link->state == LINK_INIT || link->state == LINK_ARMED;
+}
+
 bool link_equals(const struct link *left, const struct link *right)
 {
     return left->state == right->state && left->physical == right->physical &&

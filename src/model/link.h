@@ -80,6 +80,8 @@ enum link_state link_parse_state(const char *text);
 enum link_physical link_parse_physical(const char *text);
 /* Whether the link has trained, so that its rate means something. */
 bool link_is_trained(const struct link *link);
+/* Down, or waiting for a subnet manager. */
+bool link_is_short_of_up(const struct link *link);
 bool link_equals(const struct link *left, const struct link *right);
 /* "400G NDR", "100G NDR 1X", "25G", or "-". */
 const char *link_format_rate(char out[LINK_TEXT_SIZE], const struct link *link);

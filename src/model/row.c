@@ -67,6 +67,12 @@ bool row_counter(const struct row *row, enum metric_id metric, double *total)
     return cell && add_count(&cell->near, total) && (!cell->far || add_count(cell->far, total));
 }
 
+bool row_is_unused(const struct row *row)
+{
+    return !row->has_been_up && !row->subject->named && row->link.state != LINK_UNKNOWN &&
+           row->link.state != LINK_SILENT;
+}
+
 bool row_is_retired(const struct row *row)
 {
     const struct subject *subject = row->subject;
@@ -168,8 +174,7 @@ static void apply_link(struct row *row, const struct link *link, int64_t wall_ns
     }
     if (link->state != row->link.state && row->link.state != LINK_UNKNOWN)
         row->link_wall_ns = wall_ns;
-    row->link_drops +=
-        row->link.state == LINK_UP && link->state >= LINK_DOWN && link->state < LINK_UP;
+    row->link_drops += row->link.state == LINK_UP && link_is_short_of_up(link);
     row->has_had_state |= link->state != LINK_UNKNOWN;
     row->has_been_up |= link->state == LINK_UP;
     row->link = *link;
@@ -243,7 +248,7 @@ static void derive_ifutil(struct row *row)
     if (cell->period == row->period)
         return; /* a log gave it */
     const double bytes_per_s = rx->value > tx->value ? rx->value : tx->value;
-    const bool is_down = row->link.state >= LINK_DOWN && row->link.state < LINK_UP;
+    const bool is_down = link_is_short_of_up(&row->link);
     if (rx->status != VALUE_KNOWN || tx->status != VALUE_KNOWN)
         row_set_unknown(row, METRIC_IFUTIL, rx->status != VALUE_KNOWN ? rx->status : tx->status);
     else if (row->capacity_bits > 0)

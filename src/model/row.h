@@ -74,6 +74,8 @@ bool cell_mean(const struct cell *cell, double *mean);
 /* The mean of the last few seconds; false if under half a second of them is known. `cell` may be
  * NULL. */
 bool cell_recent(const struct cell *cell, double *mean);
+/* Whether it has only ever been down, and the user didn't ask for it: an uncabled second port. */
+bool row_is_unused(const struct row *row);
 /* Whether other rows have taken its place: a renamed link, or a silent host that has answered. */
 bool row_is_retired(const struct row *row);
 /* Whether a subject of this kind can have the metric at all. */

@@ -108,15 +108,14 @@ static void explain_row(struct notices *notices, const struct monitor *monitor,
 {
     uint32_t *told = &notices->told.items[row->index];
     const struct columns *columns = &notices->style->columns;
-    const bool is_down = row->link.state >= LINK_DOWN && row->link.state < LINK_UP;
-    if (is_down && row->subject->named && !(*told & 1U << TOLD_NOT_UP)) {
+    if (link_is_short_of_up(&row->link) && row->subject->named && !(*told & 1U << TOLD_NOT_UP)) {
         char *text = memory_format("not up (%s): %s", link_state_names[row->link.state],
                                    link_explain_state(&row->link));
         add_notice(notices, row, text);
         free(text);
         *told |= 1U << TOLD_NOT_UP;
     }
-    if (is_down && !row->has_been_up && !row->subject->named && !notices->style->all)
+    if (row_is_unused(row) && !notices->style->all)
         return;
     for (size_t i = 0; i < columns->count; i++) {
         const enum value_status status = status_now(monitor, row, columns->ids[i]);
@@ -149,8 +148,7 @@ static void tell_if_none_is_up(const struct notices *notices, const struct sessi
         notices->style->all)
         return;
     VECTOR_EACH (row, rows)
-        if ((*row)->subject->kind == SUBJECT_PORT &&
-            ((*row)->has_been_up || (*row)->subject->named || (*row)->link.state == LINK_UNKNOWN))
+        if ((*row)->subject->kind == SUBJECT_PORT && !row_is_unused(*row))
             return;
     message(MESSAGE_WARNING, "no port is up yet; %s: %s", rows->items[0]->subject->name,
             link_explain_state(&rows->items[0]->link));

@@ -21,11 +21,7 @@ static struct stream *stream_of(struct output *output)
 static bool is_of_interest(const struct stream *stream, const struct row *row)
 {
     const struct style *style = stream->page.style;
-    const bool never_up =
-        !row->has_been_up && row->link.state != LINK_UNKNOWN && row->link.state != LINK_SILENT;
-    if (row_is_retired(row))
-        return false;
-    if (stream->format->is_terse && never_up && !row->subject->named && !style->all)
+    if (row_is_retired(row) || (stream->format->is_terse && row_is_unused(row) && !style->all))
         return false;
     for (size_t i = 0; i < style->columns.count; i++)
         if (metric_suits(style->columns.ids[i], row->subject->kind))

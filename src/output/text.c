@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "output/text.h"
 
+#include "output/statistic.h"
 #include "output/summary.h"
 
 #include <string.h>
@@ -77,18 +78,12 @@ static void add_header(const struct page *page, struct buffer *out)
     buffer_add_char(out, '\n');
 }
 
-static bool current_value(const struct page *page, const struct row *row, enum metric_id metric,
-                          double *value)
-{
-    return monitor_value(page->monitor, row, metric, value);
-}
-
 static void add_rows(const struct page *page, struct buffer *out)
 {
     char time[TIME_TEXT_SIZE];
     text_format_time(time, page, page->monitor->wall_ns);
     VECTOR_EACH (row, &page->rows)
-        text_add_row(page, time, *row, current_value, out);
+        text_add_row(page, time, *row, statistic_current, out);
 }
 
 const struct format format_text = {

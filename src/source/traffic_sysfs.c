@@ -133,6 +133,15 @@ static void read_counter(struct traffic_sysfs *source, const struct sysroot *roo
     }
 }
 
+static bool has_changed(const struct traffic_sysfs *source, const struct traffic *traffic)
+{
+    for (size_t i = 0; i < TRAFFIC_COUNTERS; i++)
+        if (traffic->data[i].raw != source->last.data[i].raw ||
+            traffic->data[i].status != source->last.data[i].status)
+            return true;
+    return false;
+}
+
 /*
  * A cached value is older than its read. One that has changed was fetched since the read before;
  * one that hasn't is the same fetch again, unless the cache must have expired since.
@@ -140,29 +149,38 @@ static void read_counter(struct traffic_sysfs *source, const struct sysroot *roo
 static void date_cached(struct traffic_sysfs *source, struct traffic *traffic)
 {
     const int64_t read_ns = traffic->before_ns, oldest_ns = read_ns - source->cache_ns;
-    bool changed = false;
-    for (size_t i = 0; i < TRAFFIC_COUNTERS; i++)
-        changed |= traffic->data[i].raw != source->last.data[i].raw ||
-                   traffic->data[i].status != source->last.data[i].status;
+    const bool changed = has_changed(source, traffic);
     if (!changed && source->last.after_ns > oldest_ns) {
         *traffic = source->last;
         traffic->is_repeat = true;
     } else {
-        traffic->before_ns = source->last_read_ns > oldest_ns ? source->last_read_ns : oldest_ns;
+        traffic->before_ns =
+            changed && source->last_read_ns > oldest_ns ? source->last_read_ns : oldest_ns;
         source->last = *traffic;
     }
     source->last_read_ns = read_ns;
+}
+
+static void read_counters(struct traffic_sysfs *source, const struct sysroot *root,
+                          struct traffic *traffic)
+{
+    for (enum metric_id metric = 0; metric <= METRIC_TX_BYTES; metric++)
+        read_counter(source, root, metric, traffic);
+    traffic->after_ns = clock_now_ns();
 }
 
 static void read_family(struct traffic_sysfs *source, const struct sysroot *root,
                         struct traffic *traffic)
 {
     *traffic = (struct traffic){.before_ns = clock_now_ns()};
-    for (enum metric_id metric = 0; metric <= METRIC_TX_BYTES; metric++)
-        read_counter(source, root, metric, traffic);
-    traffic->after_ns = clock_now_ns();
-    if (source->cache_ns && traffic_is_known(traffic))
-        date_cached(source, traffic);
+    read_counters(source, root, traffic);
+    if (!source->cache_ns || !traffic_is_known(traffic))
+        return;
+    /* The cache may have expired between the files. Now all four come from it, at no query. */
+    if (source->last_read_ns > traffic->before_ns - source->cache_ns &&
+        has_changed(source, traffic))
+        read_counters(source, root, traffic);
+    date_cached(source, traffic);
 }
 
 static void explain_no_counters(const struct sysroot *root, const struct port *port,
