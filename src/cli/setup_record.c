@@ -128,10 +128,8 @@ static struct history *open_history(struct setup *setup, const struct record_set
         .needs_end =
             setup->wants_screen || settings->start.resolution_ns || settings->end.resolution_ns};
     struct history *history = NULL;
-    if (find_files(settings, &request.paths, error)) {
-        setup->wants_screen &= !settings->output && strcmp(request.paths.items[0], "-") != 0;
+    if (find_files(settings, &request.paths, error))
         history = history_open(&request, error);
-    }
     strings_free(&request.paths);
     return history;
 }
@@ -147,6 +145,9 @@ bool setup_replay(struct setup *setup, struct error *error)
                            "-s and -e bound a replay, so they go with -f; -t ends a live run");
     if (setup->invocation->operands.command)
         return error_usage(error, "a command is watched live, so it can't go with -f");
+    /* A screen needs the keyboard, and would record what it jumps over twice. */
+    VECTOR_EACH (path, &settings->files)
+        setup->wants_screen &= !settings->output && strcmp(*path, "-") != 0;
     struct history *history = open_history(setup, settings, error);
     if (!history)
         return false;

@@ -3,6 +3,8 @@
 
 #include "base/number.h"
 
+#include <string.h>
+
 struct written_subject {
     const struct subject *subject;
     int64_t id;
@@ -77,13 +79,18 @@ static int64_t find_layout(struct dictionary *dictionary, const struct fields *f
     buffer_truncate(&dictionary->key, 0);
     VECTOR_EACH (field, fields)
         add_field_to_key(&dictionary->key, field);
+    if (dictionary->last_layout &&
+        strcmp(buffer_text(&dictionary->key), buffer_text(&dictionary->last_key)) == 0)
+        return dictionary->last_layout;
     int64_t *id = map_get(&dictionary->layouts, buffer_text(&dictionary->key));
     if (!id) {
         id = memory_new(1, sizeof(*id));
         *id = write_layout(dictionary->database, fields);
         map_put(&dictionary->layouts, buffer_text(&dictionary->key), id);
     }
-    return *id;
+    buffer_truncate(&dictionary->last_key, 0);
+    buffer_add(&dictionary->last_key, buffer_text(&dictionary->key));
+    return dictionary->last_layout = *id;
 }
 
 static int64_t write_state(struct database *database, int64_t subject, int64_t layout,
@@ -148,4 +155,6 @@ void dictionary_free(struct dictionary *dictionary)
     map_free(&dictionary->layouts, free);
     map_free(&dictionary->states, free);
     buffer_free(&dictionary->key);
+    buffer_free(&dictionary->last_key);
+    dictionary->last_layout = 0;
 }

@@ -30,6 +30,8 @@ struct dictionary {
     struct database *database;
     struct map subjects, layouts, states;
     struct buffer key;
+    struct buffer last_key; /* most readings have the layout of the one before */
+    int64_t last_layout;
 };
 
 struct written_state *dictionary_find_state(struct dictionary *dictionary,

@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/clock.h"
+#include "base/message.h"
 #include "record/player.h"
 
 #include <poll.h>
@@ -64,6 +65,8 @@ static void end(struct replay *replay)
     struct error error = history->error;
     const bool is_empty = !replay->periods || (history->spec->count && !history->has_match);
     if (replay->is_steered && !is_empty) {
+        if (history->failed)
+            message(MESSAGE_ERROR, "%s", error.text);
         replay->target_ns = 0;
         replay->is_paused = true;
         return;

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # -f on text and JSON logs, as people really have them.
-load ../lib/common
+# shellcheck source=../lib/common.bash
+. "$BATS_TEST_DIRNAME/../lib/common.bash"
 
 HEADER='time         iface        rxpck/s    txpck/s     rxMB/s     txMB/s  %ifutil'
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Nothing is lost: kills, locks, other users, full disks, and files that are not what they should be.
-load ../lib/common
+# shellcheck source=../lib/common.bash
+. "$BATS_TEST_DIRNAME/../lib/common.bash"
 
 NOON=1798891200
 

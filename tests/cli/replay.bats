@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # What -o records, -f gives back.
-load ../lib/common
+# shellcheck source=../lib/common.bash
+. "$BATS_TEST_DIRNAME/../lib/common.bash"
 load ../lib/tree
 
 ALL=traffic,burst,link,errors,congestion,pfc,gpu,processes
