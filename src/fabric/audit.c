@@ -18,7 +18,9 @@ static void take_identity(void *context, void *about, const struct answer *answe
     const uint8_t *info = answer ? smp_data(&answer->mad, SMP_NODE_INFO) : NULL;
     node->is_confirmed = info && smp_node_guid(info) == node->facts.key.guid &&
                          (node_is_switch(node) || smp_entry_port(info) == node->facts.key.port);
-    node->is_silent = !node->is_confirmed;
+    /* SMPs have no flow control, and a busy switch is slow with them: one miss says little. */
+    node->is_silent = !node->is_confirmed && (info || node->missed_check || node->was_silent);
+    node->missed_check = !info;
     if (!info || node->is_confirmed)
         return;
     node->has_moved = *(bool *)context = true;

@@ -2,13 +2,14 @@
 /* Turns what libibnetdisc finds into a survey. */
 #include "base/number.h"
 #include "base/text.h"
-#include "fabric/exchange.h"
 #include "fabric/survey.h"
 
 #include <infiniband/ibnetdisc.h>
 #include <string.h>
 
 enum {
+    SMP_TIMEOUT_MS = 200,
+    SMP_RETRIES = 2,
     MELLANOX_FDR10 = 1
 };
 
@@ -126,8 +127,8 @@ bool survey_discover(const char *port_name, uint32_t smps, struct survey *survey
     *colon = '\0';
     struct ibnd_config config = {.max_smps = smps,
                                  .show_progress = true,
-                                 .timeout_ms = EXCHANGE_TRY_MS,
-                                 .retries = EXCHANGE_TRIES - 1,
+                                 .timeout_ms = SMP_TIMEOUT_MS,
+                                 .retries = SMP_RETRIES,
                                  .flags = IBND_CONFIG_MLX_EPI};
     ibnd_fabric_t *fabric = ibnd_discover_fabric(device, (int)number, NULL, &config);
     for (const ibnd_node_t *node = fabric ? fabric->nodes : NULL; node; node = node->next)

@@ -6,7 +6,6 @@ struct run {
     enum mad_kind kind;
     void *context;
     int timeout_ms;
-    uint32_t tries;
     size_t oldest;      /* flights before it are over */
     size_t oldest_held; /* flights before it no longer count against the overall limit */
     size_t held;        /* those that do */
@@ -51,7 +50,7 @@ static void land(struct run *run, size_t index, const struct answer *answer)
     run->held -= index >= run->oldest_held;
     to->in_flight--;
     to->answers += answer != NULL;
-    if (!answer && question->tries < run->tries) {
+    if (!answer && question->tries < EXCHANGE_TRIES) {
         question->next = to->first;
         to->last = to->first ? to->last : number;
         to->first = number;
@@ -164,7 +163,6 @@ void exchange_run(struct exchange *exchange, enum mad_kind kind, void *context)
                       .kind = kind,
                       .context = context,
                       .timeout_ms = is_brief ? EXCHANGE_BRIEF_MS : EXCHANGE_TRY_MS,
-                      .tries = is_brief ? 1 : EXCHANGE_TRIES,
                       .stopping = exchange->wire->is_stopping(exchange->wire)};
     exchange->runs++;
     for (fill(&run); has_open_flight(&run); fill(&run))

@@ -11,8 +11,8 @@
 
 enum {
     EXCHANGE_TRIES = 2,
-    EXCHANGE_TRY_MS = 200,
-    EXCHANGE_BRIEF_MS = 30, /* the one try of a question, once a sweep has waited for a timeout */
+    EXCHANGE_TRY_MS = 150,
+    EXCHANGE_BRIEF_MS = 15, /* for SMPs in a sweep that has already waited for a timeout */
     EXCHANGE_LOST_MS = 10,  /* a MAD this late is taken to have left the fabric */
 };
 

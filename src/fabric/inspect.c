@@ -186,7 +186,7 @@ static void plan_cable(struct subnet *subnet, struct cable *cable)
         inspect_port(subnet, witness);
     else if (!witness && link_is_trained(&cable->link) && (is_silent || !near->is_active))
         subnet->riddles++;
-    else if (!witness)
+    else if (far && !node_is_switch(far))
         cable->is_doubted = false; /* two adapters, back to back, that have both answered */
 }
 

@@ -47,6 +47,7 @@ struct node {
     bool is_confirmed; /* its LID is known to lead to it */
     bool is_active;    /* it has a link that is up */
     bool is_silent, was_silent, was_asked;
+    bool missed_check;  /* it didn't answer when last asked for its GUID */
     bool has_moved;     /* its LID led to another node */
     bool ports_changed; /* from SwitchInfo, with: */
     uint32_t top_lid;

@@ -4,9 +4,12 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "model/finding_rules.h"
 
 /* Long enough to span several sweeps of the error counters. */
-#define REMEMBERED_NS (60 * NS_PER_S)
+enum {
+    REMEMBERED_S = 60
+};
 
 #define RESEAT "Reseat or replace the cable."
 
@@ -40,11 +43,6 @@ const char *fabric_link_label(char out[LINK_LABEL_SIZE], const struct row *row)
                        subject->facts[FACT_PEER_NODE], subject_fact(subject, FACT_PEER_PORT));
 }
 
-static bool is_recent(const struct monitor *monitor, int64_t wall_ns)
-{
-    return wall_ns && monitor->wall_ns - wall_ns < REMEMBERED_NS;
-}
-
 static void judge_errors(const struct monitor *monitor, const struct row *row,
                          struct findings *findings)
 {
@@ -56,13 +54,12 @@ static void judge_errors(const struct monitor *monitor, const struct row *row,
     size_t named = 0;
     for (const struct error_rule *rule = error_rules; rule < error_rules + LENGTH(error_rules);
          rule++) {
-        const struct cell *cell = row->cells[rule->metric];
-        if (!cell || cell->total <= 0 || !is_recent(monitor, cell->grew_wall_ns))
+        if (!grew_within(monitor, row, rule->metric, REMEMBERED_S))
             continue;
         worst = worst ? worst : rule;
         if (named++ < MOST_NAMED)
             buffer_format(&evidence, "%s%s +%.0f", evidence.length ? ", " : "",
-                          metrics[rule->metric].name, cell->total);
+                          metrics[rule->metric].name, row->cells[rule->metric]->total);
     }
     char label[LINK_LABEL_SIZE];
     if (worst)
@@ -94,7 +91,7 @@ static void judge_state(const struct monitor *monitor, const struct row *row,
             findings, "link_inactive", row, SEVERITY_WARNING,
             "%s has trained, but no subnet manager has brought it up. Check with 'sminfo'.",
             fabric_link_label(label, row));
-    else if (row->link_drops && is_recent(monitor, row->link_wall_ns))
+    else if (row->link_drops && monitor->wall_ns - row->link_wall_ns < REMEMBERED_S * NS_PER_S)
         findings_add(findings, "link_flapped", row, SEVERITY_WARNING,
                      "%s went away and came back (%llu in this run). If no host rebooted, reseat "
                      "or replace the cable.",
