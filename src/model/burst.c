@@ -6,13 +6,14 @@
 #include <math.h>
 
 enum {
+    QUIET_PERCENT = 25,
     BUSY_PERCENT = 90,
     IMPOSSIBLE_PERCENT = 125
 };
 
 struct stretch {
     bool known;
-    double seconds, least_percent, middle_percent, most_percent;
+    double seconds, sending_seconds, least_percent, middle_percent, most_percent;
 };
 
 static struct stretch measure(const struct burst_point *from, const struct burst_point *to,
@@ -26,6 +27,7 @@ static struct stretch measure(const struct burst_point *from, const struct burst
     return (struct stretch){
         .known = true,
         .seconds = rx.seconds,
+        .sending_seconds = sending_seconds,
         .least_percent =
             100 * sending_seconds / clock_seconds(to->rx.after_ns - from->rx.before_ns),
         .middle_percent = 100 * sending_seconds / rx.seconds,
@@ -52,6 +54,7 @@ static void count_busy_time(struct burst *burst, const struct burst_point *point
     const bool looks_busy = stretch.middle_percent > BUSY_PERCENT;
     if (looks_busy && (sure || precise || burst->was_busy)) {
         burst->busy_seconds += stretch.seconds - burst->believed_seconds;
+        burst->run.counted_seconds += stretch.seconds - burst->believed_seconds;
         burst->believed_seconds = stretch.seconds;
     }
     if (stretch.known && !sure && !precise)
@@ -59,6 +62,32 @@ static void count_busy_time(struct burst *burst, const struct burst_point *point
     burst->was_busy = looks_busy;
     burst->undecided = *point;
     burst->believed_seconds = 0;
+}
+
+/*
+ * Where reads take as long as the steps between them, a short burst is over before it is sure. But
+ * its bytes tell how long it took at line rate, and that must fill all but its first and last step.
+ */
+static void follow_run(struct burst *burst, struct stretch step)
+{
+    struct burst_run *run = &burst->run;
+    if (step.most_percent >= QUIET_PERCENT) {
+        run->inner_seconds += run->steps > 1 ? run->last_seconds : 0;
+        run->last_seconds = step.seconds;
+        run->sending_seconds += step.sending_seconds;
+        run->steps++;
+        return;
+    }
+    if (run->steps > 2 && run->steps < BURST_POINTS &&
+        100 * run->sending_seconds > BUSY_PERCENT * run->inner_seconds)
+        burst->likely_seconds += fmax(run->sending_seconds - run->counted_seconds, 0);
+    *run = (struct burst_run){0};
+}
+
+static void forget_interval(struct burst *burst)
+{
+    burst->peak_percent = burst->busy_seconds = burst->likely_seconds = burst->seconds = 0;
+    burst->steps = 0;
 }
 
 static void find_peak(struct burst *burst, const struct burst_point *point)
@@ -75,6 +104,7 @@ static void start_again(struct burst *burst, const struct burst_point *point)
     burst->undecided = *point;
     burst->believed_seconds = 0;
     burst->was_busy = false;
+    burst->run = (struct burst_run){0};
 }
 
 /*
@@ -87,8 +117,7 @@ static bool shows_lumps(struct burst *burst, struct stretch last)
     burst->stood_still = last.known && last.least_percent == 0;
     if (jumped) {
         burst->is_lumpy = true;
-        burst->peak_percent = burst->busy_seconds = burst->seconds = 0;
-        burst->steps = 0;
+        forget_interval(burst);
     }
     return jumped;
 }
@@ -112,6 +141,7 @@ void burst_add(struct burst *burst, const struct burst_point *point, uint64_t bi
         burst->seconds += last.seconds;
         burst->steps++;
         count_busy_time(burst, point);
+        follow_run(burst, last);
         find_peak(burst, point);
     }
     burst->points[burst->count++ % BURST_POINTS] = *point;
@@ -121,12 +151,14 @@ struct burst_result burst_take(struct burst *burst)
 {
     struct burst_result result = {.known = burst->steps > 0, .peak_percent = burst->peak_percent};
     if (result.known) {
+        const double likely_seconds =
+            burst->peak_percent > BUSY_PERCENT ? burst->likely_seconds : 0;
         /* A stretch that began in the last interval may be counted whole in this one. */
-        result.busy_percent = 100 * fmin(burst->busy_seconds / burst->seconds, 1);
+        result.busy_percent =
+            100 * fmin((burst->busy_seconds + likely_seconds) / burst->seconds, 1);
         result.pace_seconds = burst->seconds / (double)burst->steps;
     }
-    burst->peak_percent = burst->busy_seconds = burst->seconds = 0;
-    burst->steps = 0;
+    forget_interval(burst);
     /* The next interval's peak must be its own. */
     if (burst->count) {
         burst->points[0] = *point_before(burst, 1);

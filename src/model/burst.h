@@ -19,6 +19,14 @@ struct burst_point {
     struct count rx, tx;
 };
 
+/* The steps since the last quiet one. */
+struct burst_run {
+    size_t steps;
+    double inner_seconds, last_seconds; /* all but the first and the last step; the last */
+    double sending_seconds;             /* what its bytes take at line rate */
+    double counted_seconds;             /* as busy, so far */
+};
+
 /* A zeroed one is empty. */
 struct burst {
     struct burst_point points[BURST_POINTS];
@@ -29,6 +37,8 @@ struct burst {
     bool stood_still, is_lumpy;
     uint64_t bits_per_s;
     double peak_percent, busy_seconds, seconds;
+    struct burst_run run;
+    double likely_seconds; /* busy too, if the peak proves that the port got there */
     uint64_t steps;
 };
 

@@ -75,7 +75,7 @@ void findings_of_ports(const struct monitor *monitor, struct findings *findings)
     VECTOR(const struct row *) ports = {0};
     VECTOR_EACH (entry, &monitor->rows) {
         const struct row *row = *entry;
-        if (row->link.state == LINK_SILENT)
+        if (row->link.state == LINK_SILENT || row_is_retired(row))
             continue;
         if (row->subject->kind == SUBJECT_GPU)
             find_gpu_trouble(row, findings);

@@ -43,7 +43,7 @@ struct output *finding_log_new(const struct style *style)
 {
     static const struct output_ops ops = {.period = report_period, .close = close_log};
     struct finding_log *log = memory_new(1, sizeof(*log));
-    *log = (struct finding_log){.output = {.ops = &ops, .slow_groups = FINDING_GROUPS},
-                                .style = style};
+    *log = (struct finding_log){
+        .output = {.ops = &ops, .slow_groups = FINDING_GROUPS, .is_brief = true}, .style = style};
     return &log->output;
 }

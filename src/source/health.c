@@ -94,7 +94,8 @@ void health_read(struct health *health, struct port_reader *reader, const struct
         put_flaps(&health->downs, reader,
                   port->layer == LAYER_ETHERNET ? read_carrier_losses(reader) : downed, sample);
     health_driver_read(&health->driver, &reader->root, port, tick, &health->tally, sample);
-    health_ethernet_read(&health->ethernet, &reader->root, port, tick, &health->tally, sample);
+    if (sysroot_is_live(&reader->root))
+        health_ethernet_read(&health->ethernet, &reader->root, port, tick, &health->tally, sample);
     tally_put(&health->tally, tick->groups, sample);
 }
 

@@ -169,7 +169,7 @@ void health_ethernet_read(struct health_ethernet *ethernet, const struct sysroot
                           const struct port *port, const struct tick *tick, struct tally *tally,
                           struct sample *sample)
 {
-    if (port->layer != LAYER_ETHERNET || !*port->netdev || !sysroot_is_live(root))
+    if (port->layer != LAYER_ETHERNET || !*port->netdev)
         return;
     /* The names move when PFC, the number of queues or a bond's members are changed. */
     if (tick->due_ns >= ethernet->next_look_ns) {

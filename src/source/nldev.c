@@ -4,6 +4,7 @@
 #include "source/netlink.h"
 
 #include <rdma/rdma_netlink.h>
+#include <string.h>
 
 struct takers {
     nldev_device_taker *device;
@@ -90,11 +91,37 @@ bool nldev_read_counters(uint32_t index, uint32_t port, nldev_counter_taker *tak
                        &(struct takers){.counter = take, .context = context});
 }
 
+static int take_summary(const struct nlmsghdr *reply, void *contexts)
+{
+    struct netlink_attributes table = table_in(reply, RDMA_NLDEV_ATTR_RES_SUMMARY);
+    for (const struct nlattr *nest = NULL;
+         (nest = netlink_next(&table, RDMA_NLDEV_ATTR_RES_SUMMARY_ENTRY));) {
+        const struct netlink_attributes entry = netlink_in_nest(nest);
+        const char *name =
+            netlink_text(netlink_find(entry, RDMA_NLDEV_ATTR_RES_SUMMARY_ENTRY_NAME));
+        if (name && strcmp(name, "ctx") == 0)
+            netlink_copy(netlink_find(entry, RDMA_NLDEV_ATTR_RES_SUMMARY_ENTRY_CURR), contexts,
+                         sizeof(uint64_t));
+    }
+    return MNL_CB_OK;
+}
+
+/* Whether no process has the device open. */
+static bool is_unused(uint32_t index)
+{
+    struct netlink_request request;
+    struct nlmsghdr *message = start(&request, RDMA_NLDEV_CMD_RES_GET, false);
+    uint64_t contexts = 1;
+    mnl_attr_put_u32(message, RDMA_NLDEV_ATTR_DEV_INDEX, index);
+    return netlink_ask(NETLINK_RDMA, message, take_summary, &contexts) && !contexts;
+}
+
 bool nldev_list_qps(uint32_t index, nldev_qp_taker *take, void *context)
 {
     struct netlink_request request;
     struct nlmsghdr *message = start(&request, RDMA_NLDEV_CMD_RES_QP_GET, true);
     mnl_attr_put_u32(message, RDMA_NLDEV_ATTR_DEV_INDEX, index);
     return netlink_ask(NETLINK_RDMA, message, take_reply,
-                       &(struct takers){.qp = take, .context = context});
+                       &(struct takers){.qp = take, .context = context}) ||
+           is_unused(index);
 }

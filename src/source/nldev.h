@@ -20,7 +20,7 @@ typedef void nldev_qp_taker(void *context, const struct nldev_qp *qp);
 bool nldev_list_devices(nldev_device_taker *take, void *context);
 /* All of a port's hw_counters, by one query to the device, and past sysfs's cache. */
 bool nldev_read_counters(uint32_t index, uint32_t port, nldev_counter_taker *take, void *context);
-/* It costs a query to the device for each QP. */
+/* It costs a device query for each QP. Where one fails, an unused device still counts as listed. */
 bool nldev_list_qps(uint32_t index, nldev_qp_taker *take, void *context);
 
 /* The replies' parsers; only in builds with libmnl. */
