@@ -4,11 +4,13 @@
 
 #include "output/exporter.h"
 #include "output/prometheus.h"
+#include "output/stream.h"
 #include "output/textfile.h"
 
 struct export_settings {
     struct endpoint endpoint;
     const char *textfile;
+    struct style style; /* no option: it is here to last as long as the run */
 };
 
 static bool parse_endpoint(const struct option_spec *spec, const char *value, void *field,
@@ -39,10 +41,25 @@ static void default_to_one_sample(struct setup *setup)
     schedule->interval_ns = NS_PER_S;
 }
 
+/* Its default columns are its own: a counter that nobody asked for gets no warning for its absence.
+ */
+static bool add_stream(struct setup *setup, struct style *style, const struct columns *columns,
+                       struct error *error)
+{
+    if (setup->wants_summary)
+        return error_usage(error,
+                           "--summary goes with text, csv or json; Prometheus makes its own");
+    default_to_one_sample(setup);
+    *style = setup->style;
+    style->columns = *columns;
+    session_add_output(&setup->session, stream_new(&format_prometheus, style, false));
+    setup->format = FORMAT_NONE;
+    return true;
+}
+
 bool setup_export(struct setup *setup, struct error *error)
 {
-    const struct export_settings *settings =
-        invocation_settings(setup->invocation, &export_options);
+    struct export_settings *settings = invocation_settings(setup->invocation, &export_options);
     struct columns columns = setup->style.columns;
     if (!setup->columns_given)
         prometheus_default_columns(&columns);
@@ -57,10 +74,6 @@ bool setup_export(struct setup *setup, struct error *error)
             return false;
         session_add_output(&setup->session, exporter);
     }
-    if (setup->format != FORMAT_PROMETHEUS)
-        return true;
-    setup->style.columns = columns;
-    default_to_one_sample(setup);
-    return !setup->wants_summary ||
-           error_usage(error, "--summary goes with text, csv or json; Prometheus makes its own");
+    return setup->format != FORMAT_PROMETHEUS ||
+           add_stream(setup, &settings->style, &columns, error);
 }

@@ -87,10 +87,8 @@ static void add_table(const struct wrap_report *report, const struct monitor *mo
     add_headings(&table, style->units);
     VECTOR_EACH (entry, &monitor->rows) {
         const struct row *row = *entry;
-        const bool is_unused =
-            !row->has_been_up && row->link.state != LINK_UNKNOWN && row->link.state != LINK_SILENT;
         if (row->subject->kind == SUBJECT_GPU || row_is_retired(row) ||
-            (is_unused && !row->subject->named && !style->all))
+            (row_is_unused(row) && !style->all))
             continue;
         const bool is_least =
             row->index >= report->missed_traffic.count || report->missed_traffic.items[row->index];

@@ -59,6 +59,19 @@ log() {
 	[[ ! -e bad ]]
 }
 
+@test "a GPU's rule needs no GPU column" {
+	run -3 --separate-stderr ibtop --demo -q --alert 'gpu_temp > 10 on gpu3' 0.02 1
+	assert_matches "$stderr" '^ibtop: warning: alert firing on gpu3 at [^ ]*: gpu_temp > 10 on gpu3 \(gpuC is [0-9]+\)$'
+	assert_lacks "$output" gpu
+}
+
+@test "a recording fires when the live run did" {
+	need_library SQLITE
+	run -3 ibtop --demo --format none --alert 'ifutil > 1 for 0.1' --on-alert 'echo $IBTOP_PORT $IBTOP_VALUE >>live' -o night.db 0.05 4
+	run -3 ibtop -f night.db --format none --alert 'ifutil > 1 for 0.1' --on-alert 'echo $IBTOP_PORT $IBTOP_VALUE >>again'
+	assert_equal "$(sort again | xargs printf '%s %.2f\n')" "$(sort live | xargs printf '%s %.2f\n')"
+}
+
 @test "a hook that hangs holds up neither samples nor the end, and is not left behind" {
 	background ibtop --sysroot "$ROOT" -q -i 0.02 --alert 'state == up' --alert-timeout 1h --on-alert 'sleep 3600 & echo $! >hook; wait'
 	eventually test -s hook

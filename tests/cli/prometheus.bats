@@ -25,6 +25,14 @@ need_server() {
 	assert_equal "$(grep -c '^ibtop_sample_timestamp_seconds' <<<"$output")" 1
 }
 
+@test "a counter that the adapter lacks gets a warning only if it was asked for" {
+	run -0 --separate-stderr ibtop --sysroot "$ROOT" --format prometheus 0.02 1
+	assert_equal "$stderr" ''
+	run -0 --separate-stderr ibtop --sysroot "$ROOT" --format prometheus --columns tx_bytes,cnp_sent 0.02 1
+	assert_contains "$stderr" 'no such counter'
+	assert_lacks "$output" ibtop_rx_bytes
+}
+
 @test "promtool finds nothing wrong with any group" {
 	need promtool
 	ibtop --demo --format prometheus --show traffic,burst,link,errors,congestion,pfc,gpu,processes --burst 10 0.1 1 >page
