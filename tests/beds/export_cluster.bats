@@ -33,7 +33,7 @@ teardown() { stop_background; }
 	HOSTS=2 NARROW=node002-mlx5_3 run -3 "$SOURCE/tests/beds/fabric/run" \
 		ibtop --fabric --format none --textfile page --alert 'link_rate < 100Gbit' 0.1 2
 	assert_equal "$(grep -o 'alert firing on [^ ]*' <<<"$output")" 'alert firing on node002-mlx5_3:1'
-	assert_contains "$(<page)" 'ibtop_symbol_errors_total{port="node002-mlx5_3:1",end="far"} 0'
+	assert_contains "$(<page)" 'ibtop_symbol_errors_total{host="node002",port="node002-mlx5_3:1",end="far"} 0'
 	promtool check metrics <page
 }
 
@@ -62,7 +62,8 @@ start_slurm() {
 	start_slurm "Epilog=$PWD/epilog"
 	eventually has_lines out $((lines_before + 8)) # Slurm's times are whole seconds
 	on_caller srun bash -c "set_counter port_xmit_data $((4 << 28)); set_counter symbol_error 12"
-	eventually grep -q mlx5_0:1 job-1.txt
+	eventually grep -q received job-1.txt
+	assert_lacks "$(<job-1.txt)" 'no such counter'
 	assert_matches "$(<job-1.txt)" '^Job 1 of root on gpu1'
 	assert_matches "$(<job-1.txt)" 'mlx5_0:1: received 0 GB, sent 3 GB .* new errors: symbol_errors 7'$'\n! '
 }

@@ -60,8 +60,8 @@ log() {
 }
 
 @test "a GPU's rule needs no GPU column" {
-	run -3 --separate-stderr ibtop --demo -q --alert 'gpu_temp > 10 on gpu3' 0.02 1
-	assert_matches "$stderr" '^ibtop: warning: alert firing on gpu3 at [^ ]*: gpu_temp > 10 on gpu3 \(gpuC is [0-9]+\)$'
+	run -3 --separate-stderr ibtop --demo -q --alert 'gpu_temp > 10 on demogpu3' 0.02 1
+	assert_matches "$stderr" '^ibtop: warning: alert firing on demogpu3 at [^ ]*: gpu_temp > 10 on demogpu3 \(gpuC is [0-9]+\)$'
 	assert_lacks "$output" gpu
 }
 
