@@ -22,11 +22,23 @@ static const char digits[] = "0123456789";
 struct entry {
     size_t line;
     char *first, *second;
+    bool has_later_heading; /* as in "ip,host" */
 };
 
 struct entries {
     VECTOR_OF(struct entry);
 };
+
+static bool is_heading(const char *word)
+{
+    static const char *const headings[] = {
+        "host",     "hosts",     "hostname", "host_name", "name",      "node",      "nodes",
+        "nodename", "node_name", "nodelist", "machine",   "hostnames", "host-name", "node-name"};
+    for (size_t i = 0; i < LENGTH(headings); i++)
+        if (strcasecmp(word, headings[i]) == 0)
+            return true;
+    return false;
+}
 
 static char *take_field(char **cursor)
 {
@@ -42,9 +54,12 @@ static void add_entry(struct entries *entries, size_t number, char *line)
 {
     line[strcspn(line, "#")] = '\0';
     const char *first = take_field(&line), *second = take_field(&line);
-    if (*first && strncasecmp(first, "sep=", 4) != 0)
-        VECTOR_PUSH(entries,
-                    (struct entry){number, memory_copy_text(first), memory_copy_text(second)});
+    bool has_later_heading = is_heading(second);
+    while (*line && entries->count <= TITLE_LINES_MAX)
+        has_later_heading |= is_heading(take_field(&line));
+    if (*first && strncasecmp(first, "sep=", 4) != 0 && strcasecmp(first, "total") != 0)
+        VECTOR_PUSH(entries, (struct entry){number, memory_copy_text(first),
+                                            memory_copy_text(second), has_later_heading});
 }
 
 static bool read_entries(int fd, struct entries *entries, struct error *error)
@@ -64,17 +79,6 @@ static bool read_entries(int fd, struct entries *entries, struct error *error)
         error_set(error, "line %zu: too long for a list of hosts, one a line", number + 1);
     lines_free(&lines);
     return !line && !lines.failure;
-}
-
-static bool is_heading(const char *word)
-{
-    static const char *const headings[] = {
-        "host",     "hosts",     "hostname", "host_name", "name",      "node",      "nodes",
-        "nodename", "node_name", "nodelist", "machine",   "hostnames", "host-name", "node-name"};
-    for (size_t i = 0; i < LENGTH(headings); i++)
-        if (strcasecmp(word, headings[i]) == 0)
-            return true;
-    return false;
 }
 
 /* Skips a heading row, and the title above it. */
@@ -121,6 +125,9 @@ static bool add_hosts(struct hostlist *list, const struct entries *entries, stru
                       "is '%.60s' a host, or a title? Leave the name alone on its line, or "
                       "put '#' before the title",
                       entry->first);
+        else if (i == first && entry->has_later_heading && !strpbrk(entry->first, digits))
+            error_set(error, "it looks like a heading or a title; put the hosts' names in the "
+                             "first column, and '#' before a title");
         else if (differ_only_in_numbers(entry->first, entry->second))
             error_set(error, "'%.60s' and '%.60s' both look like hosts; write one a line",
                       entry->first, entry->second);

@@ -118,6 +118,20 @@ latest_state_is() {
 	eventually hosts_are_idle gpu1 gpu2 gpu3
 }
 
+@test "a new interval on the screen reaches the hosts, and quitting leaves nothing there" {
+	need tmux
+	local tmux=(on_caller tmux -S "$BATS_TEST_TMPDIR/tmux" -f /dev/null)
+	screen_has() { "${tmux[@]}" capture-pane -p | grep -E "$1"; }
+	"${tmux[@]}" new-session -d ibtop --hosts 'gpu[1-2]' --sysroot "$CLUSTER_SYSROOT" -i 1
+	eventually screen_has '4 of 4 ports up'
+	"${tmux[@]}" send-keys -l -- -
+	eventually pgrep --ns "$(host_pid gpu2)" --nslist net -f 'ibtop --send=.*--interval=0.5'
+	"${tmux[@]}" send-keys s
+	eventually screen_has '[0-9]\.[0-9]{3} +gpu2/mlx5_1:1 +0 '
+	"${tmux[@]}" send-keys q
+	eventually hosts_are_idle gpu1 gpu2
+}
+
 @test "a skewed clock is told, and its host is still shown" {
 	need faketime
 	cat >"$CLUSTER/bin/skewed" <<-END

@@ -75,6 +75,7 @@ TEST(files_read_as_people_keep_them)
 {
     static const char *const files[] = {
         "gpu1\ngpu2",
+        "node,ports\ngpu1,8\ngpu2,8\nTotal,16\n",
         "\xef\xbb\xbfgpu1\r\n\r\ngpu2\r\n",
         "gpu1\rgpu2\r",
         "# rack 7\n  gpu1 slots=8 # new\n\tgpu2 slots=8\n#gpu3\n",
@@ -92,6 +93,7 @@ TEST(ambiguous_files_are_refused_with_their_line)
 {
     assert_non_null(strstr(read_from("gpu1\ngpu2,gpu3\n"), "line 2: 'gpu2' and 'gpu3' both"));
     assert_non_null(strstr(read_from("Training hosts\ngpu1\n"), "line 1: is 'Training' a host"));
+    assert_non_null(strstr(read_from("ip,rack,host\n10.0.0.1,7,gpu1\n"), "in the first column"));
     assert_non_null(strstr(read_from("1,gpu1\n"), "line 1: '1' is a number"));
     assert_non_null(strstr(read_from("# none\nhost\n"), "names no host"));
 }
