@@ -45,9 +45,10 @@ static void fill_form(struct relay_form *form, const struct sample *sample, size
             VECTOR_PUSH(&form->driver_data, *datum);
 }
 
-/* Both have the same numbers of data, which are part of a form's key. */
 static bool differ_only_in_values(const struct relay_form *a, const struct relay_form *b)
 {
+    if (a->data.count != b->data.count || a->driver_data.count != b->driver_data.count)
+        return false;
     for (size_t i = 0; i < a->data.count; i++) {
         const struct datum *x = &a->data.items[i], *y = &b->data.items[i];
         if (x->metric != y->metric || x->status != y->status || x->shape.bits != y->shape.bits ||

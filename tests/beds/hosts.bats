@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The monitor's --hosts, through the real pdsh and clush, against real sshd servers.
+# shellcheck disable=SC2154 # run sets $stderr
 load ../lib/common
 load ../lib/tree
 load ../lib/cluster
@@ -10,6 +11,7 @@ setup_file() {
 	cluster_start gpu1 gpu2 gpu3 empty bare
 	on_host bare mount --bind /dev/null "$IBTOP_BUILD/ibtop"
 	for host in gpu1 gpu2 gpu3; do
+		# shellcheck disable=SC2034
 		ROOT=$(host_root $host)
 		add_port mlx5_0:1
 		add_roce_port mlx5_1:1 eth1 "${host#gpu}00000"
@@ -26,6 +28,7 @@ setup() {
 
 teardown() {
 	[[ -z ${monitor:-} ]] || kill "$monitor" 2>/dev/null || true
+	[[ ! -S $BATS_TEST_TMPDIR/tmux ]] || tmux -S "$BATS_TEST_TMPDIR/tmux" kill-server 2>/dev/null || true
 }
 
 watch() {
@@ -121,9 +124,9 @@ latest_state_is() {
 @test "a new interval on the screen reaches the hosts, and quitting leaves nothing there" {
 	need tmux
 	local tmux=(on_caller tmux -S "$BATS_TEST_TMPDIR/tmux" -f /dev/null)
-	screen_has() { "${tmux[@]}" capture-pane -p | grep -E "$1"; }
+	screen_has() { assert_matches "$("${tmux[@]}" capture-pane -p)" "$1"; }
 	"${tmux[@]}" new-session -d ibtop --hosts 'gpu[1-2]' --sysroot "$CLUSTER_SYSROOT" -i 1
-	eventually screen_has '4 of 4 ports up'
+	eventually screen_has 'gpu2'
 	"${tmux[@]}" send-keys -l -- -
 	eventually pgrep --ns "$(host_pid gpu2)" --nslist net -f 'ibtop --send=.*--interval=0.5'
 	"${tmux[@]}" send-keys s

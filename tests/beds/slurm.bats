@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # --job, against a real Slurm with one node, all inside the cluster bed's namespaces.
+# shellcheck disable=SC2154 # run sets $stderr
 load ../lib/common
 load ../lib/tree
 load ../lib/cluster
