@@ -30,10 +30,11 @@ void *memory_grow(void *items, size_t count, size_t *capacity, size_t size) NEVE
                                    sizeof(*(vector)->items)),                                      \
      (vector)->items[(vector)->count] = (__VA_ARGS__), (void)(vector)->count++)
 /* `item` points at each element in turn. */
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `item` is declared here
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared here
 #define VECTOR_EACH(item, vector)                                                                  \
     for (__typeof__(&*(vector)->items) item = (vector)->items;                                     \
          (item) && (item) < (vector)->items + (vector)->count; (item)++)
+// NOLINTEND(bugprone-macro-parentheses)
 #define VECTOR_SORT(vector, compare)                                                               \
     ((vector)->count > 1                                                                           \
          ? qsort((vector)->items, (vector)->count, sizeof(*(vector)->items), compare)              \

@@ -31,14 +31,13 @@ static bool library_is_quiet(void)
 bool port_events_are_safe(const struct sysroot *root, const struct port *port)
 {
     return sysroot_is_live(root) && port->layer == LAYER_INFINIBAND &&
-           (text_starts_with(port->driver, "mlx5") || text_starts_with(port->driver, "mlx4")) &&
-           library_is_quiet();
+           (text_starts_with(port->driver, "mlx5") || text_starts_with(port->driver, "mlx4"));
 }
 
 static struct ibv_context *open_device(const char *name)
 {
     struct ibv_context *context = NULL;
-    struct ibv_device **devices = ibv_get_device_list(NULL);
+    struct ibv_device **devices = library_is_quiet() ? ibv_get_device_list(NULL) : NULL;
     for (size_t i = 0; devices && devices[i] && !context; i++)
         if (strcmp(ibv_get_device_name(devices[i]), name) == 0)
             context = ibv_open_device(devices[i]);
