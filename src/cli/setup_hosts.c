@@ -16,8 +16,8 @@ struct cluster_settings {
 #define FIELD(name) offsetof(struct cluster_settings, name)
 static const struct option_spec table[] = {
     LAUNCH_OPTION_SPECS,
-    {"agent", 0, "ORDER", option_text, FIELD(agent), "used by --hosts: run a command for a caller"},
-    {"send", 0, "GROUPS", option_text, FIELD(send), "used by --hosts: print raw samples as JSON"},
+    {"agent", 0, "ORDER", option_text, FIELD(agent), NULL},
+    {"send", 0, "GROUPS", option_text, FIELD(send), NULL},
 };
 const struct option_group cluster_options =
     OPTION_GROUP("Many hosts", table, struct cluster_settings);

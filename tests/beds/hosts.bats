@@ -5,9 +5,14 @@ load ../lib/common
 load ../lib/tree
 load ../lib/cluster
 
-setup_file() {
+needs() {
 	need_library JANSSON
 	need pdsh clush
+	need_cluster
+}
+
+setup_file() {
+	would_skip needs && return
 	cluster_start gpu1 gpu2 gpu3 empty bare
 	on_host bare mount --bind /dev/null "$IBTOP_BUILD/ibtop"
 	for host in gpu1 gpu2 gpu3; do
@@ -23,6 +28,7 @@ teardown_file() {
 }
 
 setup() {
+	needs
 	log=$BATS_TEST_TMPDIR/log
 }
 

@@ -3,8 +3,13 @@
 load ../lib/common
 load ../lib/cluster
 
-setup_file() {
+needs() {
 	need pdsh clush
+	need_cluster
+}
+
+setup_file() {
+	would_skip needs && return
 	cluster_start gpu01 gpu02.rack7
 	cluster_add_host locked -oAuthorizedKeysFile=none
 	cluster_add_host closed -oPort=2222
@@ -14,6 +19,10 @@ setup_file() {
 	cluster_add_host bare
 	on_host bare mount --bind /dev/null "$(command -v launch)"
 	echo "10.77.0.1 alias" >>"$CLUSTER/etc-hosts"
+}
+
+setup() {
+	needs
 }
 
 teardown_file() {

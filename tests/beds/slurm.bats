@@ -5,9 +5,14 @@ load ../lib/common
 load ../lib/tree
 load ../lib/cluster
 
-setup_file() {
+needs() {
 	need_library JANSSON
 	need slurmctld slurmd sbatch srun squeue
+	need_cluster
+}
+
+setup_file() {
+	would_skip needs && return
 	cluster_start gpu1
 	ROOT=$(host_root gpu1) add_port mlx5_0:1
 	export SLURM_CONF=$CLUSTER/slurm.conf
@@ -49,6 +54,10 @@ job_is_busy() {
 
 ibtop_has_left() {
 	! host_processes gpu1 | grep -E 'ibtop|launch'
+}
+
+setup() {
+	needs
 }
 
 teardown_file() {
