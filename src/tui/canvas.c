@@ -52,8 +52,8 @@ void canvas_free(struct canvas *canvas)
 
 static wchar_t in_ascii(wchar_t code)
 {
-    static const wchar_t drawn[] = L"─│╭╮╰╯┤┊━▁▂▃▄▅▆▇█▏▎▍▌▋▊▉░▒▓·…▼▲●▶";
-    static const wchar_t plain[] = L"-|+++++:=_..--==#|||||##:o%.~v^O>";
+    static const wchar_t drawn[] = L"─│╭╮╰╯┤┊━╸▁▂▃▄▅▆▇█·…▼▲●";
+    static const wchar_t plain[] = L"-|+++++:=-_::++###.~v^O";
     _Static_assert(sizeof(drawn) == sizeof(plain), "each character has its likeness");
     const wchar_t *found = wcschr(drawn, code);
     return found ? plain[found - drawn] : L'?';
@@ -77,6 +77,13 @@ void canvas_fill(struct canvas *canvas, struct rect area, wchar_t code, enum ink
     for (int y = area.y; y < area.y + area.height; y++)
         for (int x = area.x; x < area.x + area.width; x++)
             canvas_put(canvas, x, y, code, ink);
+}
+
+void canvas_tint(struct canvas *canvas, struct rect line, enum ink ink)
+{
+    for (int x = int_max(line.x, 0); x < int_min(line.x + line.width, canvas->width); x++)
+        if (line.y >= 0 && line.y < canvas->height)
+            canvas->glyphs[line.y * canvas->width + x].ink = ink;
 }
 
 struct rect canvas_box(struct canvas *canvas, struct rect area)

@@ -88,6 +88,8 @@ void canvas_free(struct canvas *canvas);
 /* One character of one column. Outside UTF-8, lines and blocks become their ASCII likeness. */
 void canvas_put(struct canvas *canvas, int x, int y, wchar_t code, enum ink ink);
 void canvas_fill(struct canvas *canvas, struct rect area, wchar_t code, enum ink ink);
+/* Changes the ink of what is already there. */
+void canvas_tint(struct canvas *canvas, struct rect line, enum ink ink);
 /* Draws a frame, and returns what is inside it. */
 struct rect canvas_box(struct canvas *canvas, struct rect area);
 

@@ -262,6 +262,7 @@ struct column column_sparkline(const struct ui *ui, int rank)
 {
     struct column column = column_new("HISTORY", 8, 8, rank);
     column.size.most = (int)ui->trend->depth;
+    column.align = ALIGN_RIGHT;
     column.draw = draw_sparkline;
     return column;
 }

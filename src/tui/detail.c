@@ -26,7 +26,7 @@ static const struct {
 static void add_fact(struct canvas *canvas, struct rect *area, struct rect *line, const char *label,
                      const char *value)
 {
-    const int width = canvas_measure(canvas, label) + canvas_measure(canvas, value) + 1;
+    const int width = canvas_measure(canvas, label) + canvas_measure(canvas, value) + 2;
     if (!*value)
         return;
     if (width > line->width && area->height)
@@ -34,9 +34,8 @@ static void add_fact(struct canvas *canvas, struct rect *area, struct rect *line
     if (width > line->width)
         return;
     canvas_add(canvas, line, INK_DIM, "%s ", label);
-    canvas_add(canvas, line, INK_PLAIN, "%s", value);
-    if (!canvas_offer(canvas, line, INK_PLAIN, "  "))
-        canvas_offer(canvas, line, INK_PLAIN, " ");
+    canvas_add(canvas, line, INK_PLAIN, "%s ", value);
+    canvas_offer(canvas, line, INK_PLAIN, " ");
 }
 
 void detail_draw_facts(struct ui *ui, struct rect area, const struct row *row)
@@ -118,7 +117,7 @@ static void draw_statistics(struct ui *ui, struct rect line, const struct row *r
     number_format_bytes(text, cell->total);
     if (!canvas_offer(&ui->canvas, &line, INK_PLAIN, "  total %s", text) &&
         !canvas_offer(&ui->canvas, &line, INK_PLAIN, " total %s", text))
-        canvas_offer(&ui->canvas, &line, INK_PLAIN, " %s", text);
+        canvas_offer(&ui->canvas, &line, INK_PLAIN, " sum %s", text);
 }
 
 static void draw_direction(struct ui *ui, struct rect area, struct plot plot, const char *label)

@@ -10,11 +10,11 @@ const char *figure_fit(char out[NUMBER_TEXT_SIZE], double value, unsigned decima
 {
     for (const char *prefix = " kMGTPE"; *prefix; prefix++, value /= 1000, decimals = 1) {
         const int suffix = *prefix != ' ';
-        for (unsigned shown = decimals + 1; shown-- > 0;) {
+        for (unsigned shown = decimals + 1; shown-- > 0 && (!suffix || value < 999.5);) {
             const size_t length = number_format_fixed(out, value, shown);
             /* Something small must not read as nothing. */
             if (value > 0 && shown < decimals && !strpbrk(out, "123456789"))
-                return text_copy(out, NUMBER_TEXT_SIZE, suffix ? "#" : width < 4 ? "<1" : shown ? "<0.1" : "<1");
+                return text_copy(out, NUMBER_TEXT_SIZE, suffix ? "#" : width >= 4 && shown ? "<0.1" : "<1");
             if ((int)length + suffix > width || length + 2 > NUMBER_TEXT_SIZE)
                 continue;
             out[length] = (char)(suffix ? *prefix : '\0');

@@ -50,11 +50,11 @@ static int count_remark_lines(struct ui *ui)
     return ui_view(ui)->hides_findings ? 0 : int_max(lines, 1);
 }
 
-/* Each gets a line; lines that are left over let the worst run on to their next step. */
+/* The worst run on to their next step: the first if there are three lines, others if any is spare. */
 static void draw_remarks(struct ui *ui, struct rect area)
 {
     const size_t count = count_remarks(ui);
-    int spare = count < (size_t)area.height ? area.height - (int)count : 0;
+    int spare = int_max(count < (size_t)area.height ? area.height - (int)count : 0, area.height > 2);
     ui_add_target(ui, area, action_show_tab, TAB_FINDINGS);
     if (!count && ui->trend->count)
         canvas_text(&ui->canvas, area, ALIGN_LEFT, INK_DIM, "   No findings");
@@ -64,7 +64,7 @@ static void draw_remarks(struct ui *ui, struct rect area)
         struct rect part = rect_take_top(&area, 1 + further);
         spare -= further;
         canvas_text(&ui->canvas, rect_take_left(&part, SIGN_WIDTH), ALIGN_LEFT, remark.ink, remark.sign);
-        if (!area.height && i + 1 < count) {
+        if (!area.height && i + 1 < count && part.width >= 50) {
             struct rect more = rect_take_right(&part, count < 100 ? 8 : 11);
             canvas_add(&ui->canvas, &more, INK_STRONG, " +%zu more", count - i - 1);
         }

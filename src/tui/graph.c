@@ -11,25 +11,24 @@ enum {
     EIGHTHS = 8
 };
 
-static int count_eighths(double share, int cells)
+static int count_steps(double share, int steps)
 {
-    const int eighths = (int)lround(fmin(fmax(share, 0), 1) * cells * EIGHTHS);
-    return share > 0 ? int_max(eighths, 1) : 0;
+    return share > 0 ? int_max((int)lround(fmin(share, 1) * steps), 1) : 0;
 }
 
 void graph_bar(struct canvas *canvas, struct rect line, double share, enum ink ink)
 {
-    const int eighths = count_eighths(share, line.width);
+    const int halves = count_steps(share, 2 * line.width);
     for (int x = 0; x < line.width; x++) {
-        const int part = int_clamp(eighths - x * EIGHTHS, 0, EIGHTHS);
-        canvas_put(canvas, line.x + x, line.y, L"·▏▎▍▌▋▊▉█"[part], part ? ink : INK_DIM);
+        const int part = int_clamp(halves - 2 * x, 0, 2);
+        canvas_put(canvas, line.x + x, line.y, L"·╸━"[part], part ? ink : INK_DIM);
     }
 }
 
 static void draw_column(struct canvas *canvas, struct rect column, double share, enum ink ink)
 {
     /* A sparkline stays below the top of its line, so that it doesn't merge with the one above. */
-    const int eighths = count_eighths(column.height == 1 ? fmin(share, 1) * 7 / 8 : share, column.height);
+    const int eighths = count_steps(share, column.height * EIGHTHS - (column.height == 1));
     const int bottom = column.y + column.height - 1;
     if (!eighths)
         canvas_put(canvas, column.x, bottom, L'▁', INK_DIM);

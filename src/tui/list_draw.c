@@ -10,14 +10,14 @@
 #include <math.h>
 
 struct table_shape {
-    int gutter;
+    int gutter, padding; /* before the first column, and after each */
     int *widths;
 };
 
-static struct rect take_column(struct rect *line, int width)
+static struct rect take_column(struct rect *line, const struct table_shape *shape, size_t column)
 {
-    const struct rect part = rect_take_left(line, width);
-    rect_take_left(line, 1);
+    const struct rect part = rect_take_left(line, shape->widths[column] - shape->padding);
+    rect_take_left(line, 1 + shape->padding);
     return part;
 }
 
@@ -30,7 +30,7 @@ static void draw_headings(struct ui *ui, struct rect line, const struct table_sh
         const struct column *column = &ui->list.columns.items[i];
         if (!shape->widths[i])
             continue;
-        const struct rect part = take_column(&line, shape->widths[i]);
+        const struct rect part = take_column(&line, shape, i);
         const bool sorts = i == state->sort && (i || state->is_reversed);
         const int length = int_min(canvas_measure(&ui->canvas, column->heading), part.width);
         if (sorts)
@@ -57,25 +57,27 @@ void list_draw_mark(struct ui *ui, struct rect line, int position)
 
 static void draw_entry(struct ui *ui, struct rect line, const struct table_shape *shape, int position)
 {
-    const bool selected = position == ui_state(ui)->cursor;
-    if (selected)
-        canvas_fill(&ui->canvas, line, L' ', INK_SELECTED);
+    struct rect highlight = line;
     list_draw_mark(ui, line, position);
     rect_take_left(&line, shape->gutter);
     for (size_t i = 0; i < ui->list.columns.count; i++) {
         const struct place place = {ui, &ui->list.items[position], &ui->list.columns.items[i]};
         if (!shape->widths[i])
             continue;
-        const struct rect part = take_column(&line, shape->widths[i]);
+        const struct rect part = take_column(&line, shape, i);
         if (place.column->draw) {
-            canvas_fill(&ui->canvas, (struct rect){part.x - 1, part.y, part.width + 2, 1}, L' ', INK_PLAIN);
+            /* On the highlight, the sparkline at the end would read upside down. */
+            if (i + 1 == ui->list.columns.count)
+                highlight.width = part.x - 1 - highlight.x;
             place.column->draw(&ui->canvas, part, &place);
             continue;
         }
         struct field field;
         column_describe(&place, part.width, &field);
-        canvas_text(&ui->canvas, part, place.column->align, selected ? INK_SELECTED : field.ink, field.text);
+        canvas_text(&ui->canvas, part, place.column->align, field.ink, field.text);
     }
+    if (position == ui_state(ui)->cursor)
+        canvas_tint(&ui->canvas, highlight, INK_SELECTED);
 }
 
 static void draw_totals(struct ui *ui, struct rect line, const struct table_shape *shape)
@@ -90,7 +92,7 @@ static void draw_totals(struct ui *ui, struct rect line, const struct table_shap
         char text[NUMBER_TEXT_SIZE] = "-";
         if (!shape->widths[i])
             continue;
-        const struct rect part = take_column(&line, shape->widths[i]);
+        const struct rect part = take_column(&line, shape, i);
         if (column->total == TOTAL_NONE)
             continue;
         if (!isnan(total->value))
@@ -128,10 +130,13 @@ static void draw_scroll_bar(struct ui *ui, struct rect bar)
 static struct table_shape shape_table(struct ui *ui, int width)
 {
     const struct column_set *columns = &ui->list.columns;
-    const struct table_shape shape = {width < 100 ? 1 : 2, memory_new(columns->count, sizeof(int))};
+    const struct table_shape shape = {width < 100 ? 1 : 2, width >= 132, memory_new(columns->count, sizeof(int))};
     struct column_size *sizes = memory_new(columns->count, sizeof(*sizes));
-    for (size_t i = 0; i < columns->count; i++)
+    for (size_t i = 0; i < columns->count; i++) {
         sizes[i] = columns->items[i].size;
+        sizes[i].least += sizes[i].least ? shape.padding : 0;
+        sizes[i].full += shape.padding;
+    }
     sizes[ui_state(ui)->sort].rank = 0;
     layout_columns(sizes, columns->count, width - shape.gutter, shape.widths);
     free(sizes);

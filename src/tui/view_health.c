@@ -87,7 +87,7 @@ static void add_columns(const struct ui *ui, struct column_set *columns)
 static void draw_counter(struct ui *ui, struct rect line, const struct row *row, enum metric_id metric)
 {
     static const char *const headings[] = {"/s", "new", "total"};
-    const int width = int_clamp((line.width - NAME_WIDTH) / 3, 6, 12);
+    const int width = int_clamp((line.width - NAME_WIDTH) / 3, 5, 12);
     const struct cell *cell = metric < METRIC_COUNT ? row->cells[metric] : NULL;
     for (int part = PART_TOTAL; part >= PART_RATE; part--) {
         struct field field = {.width = width - 1};

@@ -57,7 +57,7 @@ static struct map_shape shape_map(const struct ui *ui, int width, int lines)
 
 static void draw_step(struct canvas *canvas, struct rect tile, int step)
 {
-    canvas_fill(canvas, tile, L"·▂▄▆▇"[step], (enum ink)(INK_HEAT + step));
+    canvas_fill(canvas, tile, (canvas->unicode ? L"·▂▃▅▇" : L".:+o#")[step], (enum ink)(INK_HEAT + step));
 }
 
 static void draw_tile(struct ui *ui, struct rect tile, const struct row *row)
