@@ -2,6 +2,7 @@
 /* The actions that steer the run or the replay. */
 #include "tui/actions.h"
 
+#include "base/text.h"
 #include "tui/timeline.h"
 
 #include <math.h>
@@ -95,6 +96,13 @@ void action_step(struct ui *ui, int direction)
     ui_playback(ui)->step(ui->session->feed, direction);
 }
 
+/* A replay that has reached its end has paused by itself. */
+static void jump(struct ui *ui, int64_t wall_ns)
+{
+    ui_playback(ui)->jump(ui->session->feed, wall_ns);
+    ui_playback(ui)->pause(ui->session->feed, ui->is_paused);
+}
+
 void action_skip(struct ui *ui, int direction)
 {
     enum {
@@ -103,16 +111,14 @@ void action_skip(struct ui *ui, int direction)
     const struct span span = timeline_span(ui);
     const int64_t part_ns = (span.last_ns - span.first_ns) / PARTS;
     const int64_t least_ns = 2 * ui->session->schedule.interval_ns;
-    ui_playback(ui)->jump(ui->session->feed,
-                          ui->monitor->wall_ns + direction * (part_ns > least_ns ? part_ns : least_ns));
+    jump(ui, ui->monitor->wall_ns + direction * (part_ns > least_ns ? part_ns : least_ns));
 }
 
 void action_jump_to_column(struct ui *ui, int x)
 {
     const struct span span = timeline_span(ui);
     const double share = (double)(x - ui->timeline.x) / int_max(ui->timeline.width - 1, 1);
-    ui_playback(ui)->jump(ui->session->feed,
-                          span.first_ns + (int64_t)(share * (double)(span.last_ns - span.first_ns)));
+    jump(ui, span.first_ns + (int64_t)(share * (double)(span.last_ns - span.first_ns)));
 }
 
 void action_ask_time(struct ui *ui, int unused)
@@ -125,8 +131,8 @@ void action_ask_time(struct ui *ui, int unused)
 void action_jump_to_typed(struct ui *ui)
 {
     int64_t wall_ns = 0;
-    if (timeline_parse(ui->typed_time, ui->monitor->wall_ns, timeline_span(ui), &wall_ns))
-        ui_playback(ui)->jump(ui->session->feed, wall_ns);
+    if (timeline_parse(text_trim(ui->typed_time), ui->monitor->wall_ns, timeline_span(ui), &wall_ns))
+        jump(ui, wall_ns);
     else
         ui_hint(ui, "'%s' is no time; write 14:30, 2027-01-02 14:30:15, +10m or -1h", ui->typed_time);
 }

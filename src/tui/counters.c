@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tui/counters.h"
 
-#include "base/text.h"
+#include "model/stuck.h"
 #include "tui/columns.h"
 #include "tui/figure.h"
 
@@ -44,15 +44,14 @@ void counters_list(const struct row *row, bool worst_first, struct columns *list
                 list->ids[list->count++] = metric;
 }
 
-const char *counters_clearing_command(char out[CLEARING_SIZE], const struct row *row)
+bool counters_draw_stuck(struct ui *ui, struct rect line, const struct row *row, enum metric_id metric)
 {
-    const struct subject *subject = row->subject;
-    const char *port = subject_fact(subject, FACT_PORT), *host = subject->facts[FACT_HOST];
-    if (subject->kind == SUBJECT_LINK)
-        return text_format(out, CLEARING_SIZE, "perfquery -R %u %s; perfquery -R %s %s", row->link.lid, port,
-                           subject_fact(subject, FACT_PEER_LID), subject_fact(subject, FACT_PEER_PORT));
-    return text_format(out, CLEARING_SIZE, "perfquery -R -C %s -P %s%s%s", subject_fact(subject, FACT_DEVICE),
-                       port, host ? " on " : "", host ? host : "");
+    struct buffer command = {0};
+    const bool is_stuck = stuck_add_command(row, metric, &command);
+    if (is_stuck)
+        canvas_add(&ui->canvas, &line, INK_WARNING, "Stuck. To clear: %s", buffer_text(&command));
+    buffer_free(&command);
+    return is_stuck;
 }
 
 static double device_total(const struct last_count *last)

@@ -5,17 +5,13 @@
 
 #include "tui/ui.h"
 
-enum {
-    CLEARING_SIZE = 400
-};
-
 /* Those that its device has. With `worst_first`, what is stuck or has grown leads. */
 void counters_list(const struct row *row, bool worst_first, struct columns *list);
 /* How much a counter calls for attention; 0 if not at all. */
 int counters_weight(const struct cell *cell, enum metric_id metric);
 enum ink counters_ink(const struct cell *cell, enum metric_id metric);
-/* The command that would clear the row's stuck counters. ibtop never runs it. */
-const char *counters_clearing_command(char out[CLEARING_SIZE], const struct row *row);
+/* The command that would clear a stuck counter, or with METRIC_COUNT all; false if none is. */
+bool counters_draw_stuck(struct ui *ui, struct rect line, const struct row *row, enum metric_id metric);
 
 enum counter_part {
     PART_RATE,

@@ -137,15 +137,15 @@ void detail_draw_traffic(struct ui *ui, struct rect area, const struct entry *en
     const double divisor = display_divisor(METRIC_RX_BYTES, ui->style->units);
     const char *trouble = detail_trouble(ui, entry->row);
     struct rect inside = detail_frame(ui, area, entry->row);
-    struct plot rx = {ui->trend, entry->row, entry->is_flipped ? SERIES_TX : SERIES_RX, 0, INK_RX};
-    struct plot tx = {ui->trend, entry->row, entry->is_flipped ? SERIES_RX : SERIES_TX, 0, INK_TX};
+    struct plot rx = {ui->trend, entry->row, SERIES_RX, 0, INK_RX};
+    struct plot tx = {ui->trend, entry->row, SERIES_TX, 0, INK_TX};
     if (trouble) {
         struct rect part = {inside.x, inside.y, inside.width, int_min(inside.height, 3)};
         rect_take_top(&inside, int_min(canvas_wrap(&ui->canvas, part, INK_WARNING, trouble), 3));
     }
     const int half = (inside.width - 2) / 2, periods = half - AXIS_WIDTH;
     const double highest = fmax(graph_highest(&rx, periods), graph_highest(&tx, periods));
-    rx.top = tx.top = graph_round_up(fmax(highest / divisor, 0.01)) * divisor;
+    rx.top = tx.top = graph_round_up(highest > 0 ? fmax(highest / divisor, 0.01) : 1) * divisor;
     if (inside.height < 2)
         return;
     draw_direction(ui, rect_take_left(&inside, half), rx, "rx");

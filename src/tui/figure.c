@@ -13,7 +13,7 @@ const char *figure_fit(char out[NUMBER_TEXT_SIZE], double value, unsigned decima
         for (unsigned shown = decimals + 1; shown-- > 0 && (!suffix || value < 999.5);) {
             const size_t length = number_format_fixed(out, value, shown);
             /* Something small must not read as nothing. */
-            if (value > 0 && shown < decimals && !strpbrk(out, "123456789"))
+            if (value > 0 && !strpbrk(out, "123456789"))
                 return text_copy(out, NUMBER_TEXT_SIZE, suffix ? "#" : width >= 4 && shown ? "<0.1" : "<1");
             if ((int)length + suffix > width || length + 2 > NUMBER_TEXT_SIZE)
                 continue;

@@ -38,7 +38,7 @@ static void draw_clock(struct ui *ui, struct rect *line)
 static void draw_port_count(struct ui *ui, struct rect *line)
 {
     const struct overview *overview = &ui->overview;
-    const char *noun = overview->has_links ? "links" : "ports";
+    const char *noun = overview->has_links ? "links" : overview->ports == 1 ? "port" : "ports";
     const enum ink ink = overview->up < overview->ports ? INK_WARNING : INK_GOOD;
     if (!overview->ports)
         return;
@@ -59,8 +59,8 @@ static void draw_traffic(struct ui *ui, struct rect *line)
     char rx[NUMBER_TEXT_SIZE], tx[NUMBER_TEXT_SIZE];
     if (isnan(overview->rx) || isnan(overview->tx) || overview->has_links)
         return;
-    figure_fit(rx, overview->rx / divisor, overview->rx / divisor < 1000 ? 2 : 0, 7);
-    figure_fit(tx, overview->tx / divisor, overview->tx / divisor < 1000 ? 2 : 0, 7);
+    figure_fit(rx, overview->rx / divisor, overview->rx / divisor < 1000 ? 2 : 0, 9);
+    figure_fit(tx, overview->tx / divisor, overview->tx / divisor < 1000 ? 2 : 0, 9);
     if ((int)(strlen(rx) + strlen(tx)) + 19 > line->width)
         return;
     canvas_add(&ui->canvas, line, INK_RX, "  rx %s%s", bound, rx);

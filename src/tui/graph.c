@@ -84,7 +84,7 @@ void graph_time_axis(struct canvas *canvas, struct rect line, const struct trend
     for (int age = step; now_ns && age + 4 < line.width; age += step) {
         const int64_t then_ns = trend_time_ns(trend, (size_t)age), ago_ns = now_ns - then_ns;
         const int64_t grain_ns = ago_ns < 2 * NS_PER_S      ? 10 * NS_PER_MS
-                                 : ago_ns < 600 * NS_PER_S ? NS_PER_S
+                                 : ago_ns < 7200 * NS_PER_S ? NS_PER_S
                                                            : 60 * NS_PER_S;
         char duration[NUMBER_TEXT_SIZE], label[NUMBER_TEXT_SIZE + 4];
         if (!then_ns || ago_ns <= 0)

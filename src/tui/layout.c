@@ -51,12 +51,25 @@ static int spare_width(const int *widths, size_t count, int width)
     return width + 1;
 }
 
-static void drop_columns(const struct column_size *sizes, size_t count, int width, int *widths)
+static int width_of_rank(const struct column_size *sizes, size_t count, int rank)
 {
-    for (int rank = RANK_MAX; rank > 0 && spare_width(widths, count, width) < 0; rank--)
+    int width = 0;
+    for (size_t i = 0; i < count; i++)
+        width += sizes[i].rank == rank && sizes[i].least ? sizes[i].least + 1 : 0;
+    return width;
+}
+
+/* Columns of one rank come and go together. */
+static void choose_columns(const struct column_size *sizes, size_t count, int width, int *widths)
+{
+    int spare = width + 1;
+    for (int rank = 0; rank <= RANK_MAX; rank++) {
+        const bool fits = !rank || width_of_rank(sizes, count, rank) <= spare;
+        spare -= fits ? width_of_rank(sizes, count, rank) : 0;
         for (size_t i = 0; i < count; i++)
             if (sizes[i].rank == rank)
-                widths[i] = 0;
+                widths[i] = fits ? sizes[i].least : 0;
+    }
     /* Not even those that must stay fit: the last ones go, and then the first is cut. */
     for (size_t i = count; i-- > 0 && spare_width(widths, count, width) < 0;)
         widths[i] = i ? 0 : int_max(width, 0);
@@ -76,9 +89,7 @@ static void stretch_columns(const struct column_size *sizes, size_t count, int s
 
 void layout_columns(const struct column_size *sizes, size_t count, int width, int *widths)
 {
-    for (size_t i = 0; i < count; i++)
-        widths[i] = sizes[i].least;
-    drop_columns(sizes, count, width, widths);
+    choose_columns(sizes, count, width, widths);
     /* Columns of one rank grow together, so that rx and tx keep the same digits. */
     for (int rank = 0; rank <= RANK_MAX; rank++) {
         int wanted = 0, spare = spare_width(widths, count, width);

@@ -22,7 +22,7 @@ struct column_size {
     int least; /* 0 hides the column */
     int full;  /* at which nothing is cut */
     int most;  /* above `full`: it takes a share of what is left, up to this */
-    int rank;  /* the highest is dropped first, and widened last; 0 is never dropped */
+    int rank;  /* from 0 to 9: the lowest gets room first; 0 is never dropped */
 };
 
 struct grid {

@@ -139,6 +139,10 @@ static struct table_shape shape_table(struct ui *ui, int width)
     }
     sizes[ui_state(ui)->sort].rank = 0;
     layout_columns(sizes, columns->count, width - shape.gutter, shape.widths);
+    /* A bar says nothing without the figure before it. */
+    for (size_t i = 1; i + 1 < columns->count; i++)
+        if (columns->items[i].draw && !shape.widths[i - 1])
+            shape.widths[i] = 0;
     free(sizes);
     return shape;
 }

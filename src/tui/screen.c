@@ -18,6 +18,7 @@ struct screen {
     struct ui ui;
     struct terminal *terminal; /* NULL before the start, and if there is no usable one */
     struct output *stream;
+    metric_groups free_groups;
     struct watch watch;
     struct rect size;
     int64_t next_frame_ns;
@@ -43,9 +44,14 @@ static void take_message(void *context, enum message_level level, const char *te
     request_frame(screen);
 }
 
-static metric_groups wanted_groups(const struct screen *screen)
+/* Returns whether they have changed. */
+static bool choose_groups(struct screen *screen)
 {
-    return screen->is_streaming ? 0 : ui_slow_groups(&screen->ui);
+    struct output *output = &screen->output;
+    const struct output before = *output;
+    output->groups = screen->is_streaming ? 0 : ui_prompt_groups(&screen->ui);
+    output->slow_groups = screen->is_streaming ? 0 : ui_slow_groups(&screen->ui) | screen->free_groups;
+    return output->groups != before.groups || output->slow_groups != before.slow_groups;
 }
 
 static void draw(struct screen *screen)
@@ -62,10 +68,8 @@ static void draw(struct screen *screen)
     ui_settle_pause(ui);
     if (ui_is_stale(ui))
         request_frame(screen);
-    if (wanted_groups(screen) != screen->output.slow_groups) {
-        screen->output.slow_groups = wanted_groups(screen);
+    if (choose_groups(screen))
         session_adjust(ui->session);
-    }
 }
 
 static void take_terminal(struct screen *screen)
@@ -99,7 +103,7 @@ static void set_streaming(struct screen *screen, bool streaming)
         take_terminal(screen);
     }
     stream_mute(screen->stream, !streaming);
-    screen->output.slow_groups = wanted_groups(screen);
+    choose_groups(screen);
     session_adjust(screen->ui.session);
     if (!streaming)
         draw(screen);
@@ -164,7 +168,7 @@ static bool start(struct output *output, struct session *session, struct error *
         return true;
     }
     stream_mute(screen->stream, true);
-    output->slow_groups = wanted_groups(screen);
+    choose_groups(screen);
     screen->ui.canvas.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
     screen->watch = (struct watch){terminal_keyboard(screen->terminal), POLLIN, 0, on_ready, screen};
     loop_add(session->loop, &screen->watch);
@@ -222,6 +226,7 @@ struct output *screen_new(const struct screen_setup *setup, struct session *sess
     struct screen *screen = memory_new(1, sizeof(*screen));
     screen->output.ops = &ops;
     screen->stream = setup->stream;
+    screen->free_groups = setup->free_groups;
     ui_init(&screen->ui, session, setup->style, setup->columns_given);
     return &screen->output;
 }

@@ -9,6 +9,7 @@ struct screen_setup {
     struct style *style;   /* it must outlive the screen, which changes its units */
     bool columns_given;
     struct output *stream; /* muted while the screen is up; `s` switches to it */
+    metric_groups free_groups; /* they cost nothing, so they are always asked for */
 };
 
 /* It must be the session's first output, so that it is gone before the others print their last. */

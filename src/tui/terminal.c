@@ -53,7 +53,8 @@ static void configure(struct terminal *terminal)
     typeahead(-1);
     set_escdelay(ESCAPE_DELAY_MS);
     mouseinterval(0);
-    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    /* After an event outside the mask, curses would wait for another key. */
+    mousemask(ALL_MOUSE_EVENTS | REPORT_MOUSE_POSITION, NULL);
     define_common_keys();
     palette_init(&terminal->palette, message_wants_colour(STDOUT_FILENO));
     def_prog_mode();
@@ -130,11 +131,13 @@ void terminal_set_mode(struct terminal *terminal, enum terminal_mode mode)
         settings.c_cc[VMIN] = 1;
         settings.c_cc[VTIME] = 0;
     }
-    /* The next refresh does the rest. */
-    if (mode == TERMINAL_SCREEN)
+    /* The next refresh does the rest; but curses would restore the keypad only after a key. */
+    if (mode == TERMINAL_SCREEN) {
         reset_prog_mode();
-    else
+        keypad(stdscr, TRUE);
+    } else {
         tcsetattr(STDOUT_FILENO, TCSANOW, &settings);
+    }
     rescue_set_on_screen(mode == TERMINAL_SCREEN);
     terminal->mode = mode;
 }
@@ -144,16 +147,17 @@ int terminal_keyboard(const struct terminal *terminal)
     return fileno(terminal->keyboard);
 }
 
+/* Events that came together are one key for curses: a press and its release, above all. */
 static struct input read_mouse(void)
 {
-    MEVENT event;
-    if (getmouse(&event) != OK)
-        return (struct input){.key = PRESS_OTHER};
-    const int key = event.bstate & BUTTON1_PRESSED   ? PRESS_CLICK
-                    : event.bstate & BUTTON4_PRESSED ? PRESS_WHEEL_UP
-                    : event.bstate & BUTTON5_PRESSED ? PRESS_WHEEL_DOWN
-                                                     : PRESS_OTHER;
-    return (struct input){key, event.x, event.y};
+    const mmask_t clicks = BUTTON1_PRESSED | BUTTON1_CLICKED | BUTTON1_DOUBLE_CLICKED | BUTTON1_TRIPLE_CLICKED;
+    struct input input = {.key = PRESS_OTHER};
+    for (MEVENT event; getmouse(&event) == OK;)
+        if (event.bstate & clicks)
+            input = (struct input){PRESS_CLICK, event.x, event.y};
+        else if (event.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED))
+            input.key = event.bstate & BUTTON4_PRESSED ? PRESS_WHEEL_UP : PRESS_WHEEL_DOWN;
+    return input;
 }
 
 static int translate(int code)

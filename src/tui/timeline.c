@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tui/timeline.h"
 
-#include "base/text.h"
+#include "record/moment.h"
 #include "tui/actions.h"
 
 #include <math.h>
@@ -30,7 +30,7 @@ static void draw_track(struct ui *ui, struct rect track, struct span span)
 void timeline_draw(struct ui *ui, struct rect line)
 {
     const struct span span = timeline_span(ui);
-    const bool at_end = span.last_ns && ui->monitor->wall_ns >= span.last_ns;
+    const bool at_end = span.last_ns && ui->monitor->wall_ns + ui->session->schedule.interval_ns / 2 >= span.last_ns;
     char time[TIME_TEXT_SIZE];
     canvas_add(&ui->canvas, &line, INK_STRONG, " %-7s", at_end ? "end" : ui->is_paused ? "paused" : "playing");
     canvas_add(&ui->canvas, &line, INK_PLAIN, " %4gx ", ui->speed);
@@ -44,43 +44,18 @@ void timeline_draw(struct ui *ui, struct rect line)
     draw_track(ui, line, span);
 }
 
-static bool parse_local(const char *text, const char *format, int64_t day_ns, int days, int64_t *wall_ns)
-{
-    enum {
-        LAST_YEAR = 2200 - 1900
-    };
-    const time_t seconds = (time_t)(day_ns / NS_PER_S);
-    struct tm parts;
-    localtime_r(&seconds, &parts);
-    parts.tm_sec = 0;
-    const char *end = strptime(text, format, &parts);
-    if (!end || *end || parts.tm_year < 70 || parts.tm_year > LAST_YEAR)
-        return false;
-    parts.tm_isdst = -1;
-    parts.tm_mday += days;
-    *wall_ns = (int64_t)mktime(&parts) * NS_PER_S;
-    return true;
-}
-
 bool timeline_parse(const char *text, int64_t now_ns, struct span span, int64_t *wall_ns)
 {
-    static const char *const formats[] = {"%H:%M", "%T", "%F %H:%M", "%F %T", "%FT%H:%M", "%FT%T"};
-    char copy[FILTER_SIZE];
-    int64_t other_ns = 0;
-    text = text_trim(text_copy(copy, sizeof(copy), text));
+    struct moment moment;
+    int64_t duration_ns = 0;
     if (*text == '+' || *text == '-') {
-        const bool parsed = number_parse_duration(text + 1, &other_ns);
-        *wall_ns = *text == '+' ? now_ns + other_ns : now_ns - other_ns;
+        const bool parsed = number_parse_duration(text + 1, &duration_ns);
+        *wall_ns = *text == '+' ? now_ns + duration_ns : now_ns - duration_ns;
         return parsed;
     }
-    for (size_t i = 0; i < LENGTH(formats); i++) {
-        if (!parse_local(text, formats[i], now_ns, 0, wall_ns))
-            continue;
-        const int days = *wall_ns < span.first_ns ? 1 : *wall_ns > span.last_ns ? -1 : 0;
-        if (i < 2 && parse_local(text, formats[i], now_ns, days, &other_ns) &&
-            other_ns >= span.first_ns && other_ns <= span.last_ns)
-            *wall_ns = other_ns;
-        return true;
-    }
-    return false;
+    if (!moment_parse(text, &moment))
+        return false;
+    /* The sample that is labelled 14:30:15 was taken some time within that second. */
+    *wall_ns = moment_place(&moment, span.first_ns, span.last_ns) + (moment.resolution_ns == NS_PER_S ? NS_PER_S - 1 : 0);
+    return true;
 }

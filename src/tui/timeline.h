@@ -11,10 +11,7 @@ struct span {
 
 struct span timeline_span(const struct ui *ui);
 void timeline_draw(struct ui *ui, struct rect line);
-/*
- * A local time, with or without its date, or a duration after + or - from `now_ns`. A time without
- * a date is on the day of `now_ns`, unless only the day after or before puts it inside `span`.
- */
+/* A time as -s takes it, or a duration after + or - from `now_ns`. */
 bool timeline_parse(const char *text, int64_t now_ns, struct span span, int64_t *wall_ns);
 
 #endif

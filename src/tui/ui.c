@@ -36,8 +36,10 @@ void ui_free(struct ui *ui)
 void ui_take_sample(struct ui *ui, const struct sample *sample)
 {
     const struct monitor *monitor = &ui->session->monitor;
-    if (sample->rewound)
+    if (sample->rewound) {
         ui->live_trend.count = 0;
+        ui->overview.findings.current.count = 0;
+    }
     if (!sample->partial)
         trend_add(&ui->live_trend, monitor);
     if (sample->has_processes && !ui->snapshot)
@@ -112,16 +114,19 @@ bool ui_is_stale(const struct ui *ui)
 
 metric_groups ui_slow_groups(const struct ui *ui)
 {
-    const struct feed *feed = ui->session->feed;
-    metric_groups groups = FINDING_GROUPS | ui_view(ui)->groups;
-    if (ui->columns_given)
-        groups |= columns_groups(&ui->style->columns);
-    /* Only asking tells whether there are GPUs, and it costs nothing where there are none. */
-    if (feed->is_local && !ui->overview.has_gpus)
-        groups |= GROUP_BIT(GROUP_GPU);
-    if (feed->is_replay)
-        groups |= GROUP_BIT(GROUP_GPU) | GROUP_BIT(GROUP_PFC) | GROUP_BIT(GROUP_PROCESSES);
+    /* Asking other hosts for more would restart ibtop on each of them. */
+    const metric_groups groups = FINDING_GROUPS | columns_groups(&ui->style->columns) |
+                                 (ui->session->feed->is_local ? ui_view(ui)->groups : 0);
     return groups & ~(GROUP_BIT(GROUP_TRAFFIC) | GROUP_BIT(GROUP_BURST));
+}
+
+metric_groups ui_prompt_groups(const struct ui *ui)
+{
+    const bool is_on_show = ui->tab == TAB_HEALTH || ui->view == VIEW_COUNTERS ||
+                            (ui->tab == TAB_FABRIC && ui->measure != MEASURE_USE);
+    return ui->overview.has_links && is_on_show && ui->session->schedule.interval_ns >= NS_PER_S
+               ? GROUP_BIT(GROUP_ERRORS) | GROUP_BIT(GROUP_CONGESTION)
+               : 0;
 }
 
 const struct view *ui_view(const struct ui *ui)

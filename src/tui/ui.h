@@ -96,6 +96,8 @@ bool ui_is_stale(const struct ui *ui);
 void ui_settle_pause(struct ui *ui);
 /* What must be read, beyond traffic, for the current view and for findings. */
 metric_groups ui_slow_groups(const struct ui *ui);
+/* Of those, what must not wait for a fabric's slow sweep, since the user is looking at it. */
+metric_groups ui_prompt_groups(const struct ui *ui);
 
 const struct view *ui_view(const struct ui *ui);
 struct list_state *ui_state(struct ui *ui);

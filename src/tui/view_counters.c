@@ -106,18 +106,17 @@ static void draw_detail(struct ui *ui, struct rect area, const struct entry *ent
     const struct cell *cell = entry->item;
     struct rect inside = canvas_box(&ui->canvas, area);
     struct rect title = {inside.x - 1, area.y, inside.width + 1, 1}, line = rect_take_top(&inside, 1);
-    char command[CLEARING_SIZE], time[TIME_TEXT_SIZE];
+    char time[TIME_TEXT_SIZE];
     canvas_add(&ui->canvas, &title, INK_STRONG, " %s ", entry->row->subject->name);
     canvas_offer(&ui->canvas, &title, INK_DIM, " new since %s ", clock_format(time, ui->monitor->start_wall_ns, TIME_HMS, false));
-    if (cell->status == VALUE_STUCK)
-        canvas_add(&ui->canvas, &line, INK_WARNING, "Stuck at its maximum. To clear it: %s",
-                   counters_clearing_command(command, entry->row));
-    else if (cell->status != VALUE_KNOWN && cell->status != VALUE_PENDING)
+    detail_draw_facts(ui, inside, entry->row);
+    if (cell->status == VALUE_STUCK && counters_draw_stuck(ui, line, entry->row, metric_of(entry)))
+        return;
+    if (cell->status != VALUE_KNOWN && cell->status != VALUE_PENDING)
         canvas_add(&ui->canvas, &line, INK_WARNING, "Unknown: %s",
                    entry->row->problem ? entry->row->problem : value_status_names[cell->status]);
     else if (metric_of(entry) < METRIC_COUNT)
         canvas_add(&ui->canvas, &line, INK_ACCENT, "%s", metrics[metric_of(entry)].help);
-    detail_draw_facts(ui, inside, entry->row);
 }
 
 static const char *explain_counters(const struct ui *ui)

@@ -106,17 +106,14 @@ static void draw_detail(struct ui *ui, struct rect area, const struct entry *ent
     const struct row *row = entry->row;
     struct rect inside = detail_frame(ui, area, row);
     struct rect bottom = {inside.x, area.y + area.height - 1, inside.width, 1};
-    char command[CLEARING_SIZE];
     struct columns list;
     counters_list(row, false, &list);
     if (!list.count) {
         canvas_wrap(&ui->canvas, inside, INK_DIM, row->problem ? row->problem : "No health counter has been read.");
         return;
     }
-    if (overview_gist(&ui->overview, row)->has_stuck) {
-        struct rect line = rect_take_bottom(&inside, 1);
-        canvas_add(&ui->canvas, &line, INK_WARNING, "To clear what is stuck: %s", counters_clearing_command(command, row));
-    }
+    if (counters_draw_stuck(ui, rect_line(inside, inside.height - 1), row, METRIC_COUNT))
+        inside.height--;
     const int lines = int_max(inside.height - 1, 1), needed = ((int)list.count + lines - 1) / lines;
     const int blocks = int_clamp(needed, 1, (inside.width + 2) / (BLOCK_LEAST_WIDTH + 2));
     const int width = int_min((inside.width + 2) / blocks - 2, BLOCK_FULL_WIDTH);

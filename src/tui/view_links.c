@@ -82,9 +82,9 @@ static void add_columns(const struct ui *ui, struct column_set *columns)
     VECTOR_PUSH(columns, has_links ? end_column(ui, "END", false) : column_name(ui, "PORT"));
     VECTOR_PUSH(columns, other_end);
     VECTOR_PUSH(columns, column_state(4));
-    VECTOR_PUSH(columns, column_link(5));
-    VECTOR_PUSH(columns, column_metric(ui, METRIC_RX_BYTES, 6));
-    VECTOR_PUSH(columns, column_metric(ui, METRIC_TX_BYTES, 6));
+    VECTOR_PUSH(columns, column_link(6));
+    VECTOR_PUSH(columns, column_metric(ui, METRIC_RX_BYTES, 5));
+    VECTOR_PUSH(columns, column_metric(ui, METRIC_TX_BYTES, 5));
     VECTOR_PUSH(columns, column_metric(ui, METRIC_IFUTIL, 1));
     VECTOR_PUSH(columns, column_bar(7));
     VECTOR_PUSH(columns, column_metric(ui, METRIC_XMIT_WAIT, 3));

@@ -23,7 +23,7 @@ static const struct {
     const char *title;
     double bounds[STEPS - 1];
 } scales[MEASURE_COUNT] = {
-    [MEASURE_USE] = {"%ifutil", {1, 25, 50, 80}},
+    [MEASURE_USE] = {"%ifutil", {1, 25, 50, 90}},
     [MEASURE_WAIT] = {"wait/s", {1, 1e3, 1e5, 1e7}},
     [MEASURE_ERRORS] = {"+errors", {1, 10, 100, 1e4}},
 };

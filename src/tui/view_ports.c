@@ -21,7 +21,10 @@ static int rank_of(const struct ui *ui, enum metric_id metric, size_t place)
 
 static void add_columns(const struct ui *ui, struct column_set *columns)
 {
-    const struct columns *chosen = &ui->style->columns;
+    struct columns own = ui->style->columns;
+    const struct columns *chosen = &own;
+    if (columns_groups(chosen) == GROUP_BIT(GROUP_GPU))
+        columns_add_group(&own, GROUP_TRAFFIC);
     VECTOR_PUSH(columns, column_name(ui, "PORT"));
     VECTOR_PUSH(columns, column_state(2));
     VECTOR_PUSH(columns, column_link(5));
