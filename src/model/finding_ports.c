@@ -6,12 +6,18 @@
 
 #include <string.h>
 
+/* A replay of a day asks this millions of times, and most facts are unknown on both sides. */
+static int compare_texts(const char *left, const char *right)
+{
+    return left && right ? strcmp(left, right) : (left != NULL) - (right != NULL);
+}
+
 static int compare_kinds(const struct row *left, const struct row *right)
 {
     static const enum fact facts[] = {FACT_HOST, FACT_DRIVER, FACT_MODEL, FACT_BOARD};
     for (size_t i = 0; i < LENGTH(facts); i++) {
         const int order =
-            strcmp(subject_fact(left->subject, facts[i]), subject_fact(right->subject, facts[i]));
+            compare_texts(left->subject->facts[facts[i]], right->subject->facts[facts[i]]);
         if (order)
             return order;
     }
@@ -20,15 +26,15 @@ static int compare_kinds(const struct row *left, const struct row *right)
 
 static const char *pci_function(const struct row *row)
 {
-    const char *dot = strrchr(subject_fact(row->subject, FACT_PCI), '.');
-    return dot ? dot : "";
+    const char *address = row->subject->facts[FACT_PCI];
+    return address ? strrchr(address, '.') : NULL;
 }
 
 int seat_compare(const struct row *left, const struct row *right)
 {
     const int order =
-        strcmp(subject_fact(left->subject, FACT_PORT), subject_fact(right->subject, FACT_PORT));
-    return order ? order : strcmp(pci_function(left), pci_function(right));
+        compare_texts(left->subject->facts[FACT_PORT], right->subject->facts[FACT_PORT]);
+    return order ? order : compare_texts(pci_function(left), pci_function(right));
 }
 
 static int compare_ports(const void *left, const void *right)
@@ -73,6 +79,7 @@ static void find_gpu_trouble(const struct row *row, struct findings *findings)
 void findings_of_ports(const struct monitor *monitor, struct findings *findings)
 {
     VECTOR(const struct row *) ports = {0};
+    bool in_order = true;
     VECTOR_EACH (entry, &monitor->rows) {
         const struct row *row = *entry;
         if (row->link.state == LINK_SILENT || row_is_retired(row))
@@ -81,10 +88,13 @@ void findings_of_ports(const struct monitor *monitor, struct findings *findings)
             find_gpu_trouble(row, findings);
         if (row->subject->kind == SUBJECT_PORT) {
             findings_of_errors(monitor, row, findings);
+            in_order = in_order &&
+                       (!ports.count || compare_ports(&ports.items[ports.count - 1], &row) <= 0);
             VECTOR_PUSH(&ports, row);
         }
     }
-    VECTOR_SORT(&ports, compare_ports);
+    if (!in_order)
+        VECTOR_SORT(&ports, compare_ports);
     for (size_t first = 0, end = 0; first < ports.count; first = end) {
         while (end < ports.count && compare_kinds(ports.items[first], ports.items[end]) == 0)
             end++;
