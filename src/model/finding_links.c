@@ -80,7 +80,7 @@ static bool is_slower_than_like(const struct row *row, const struct kin *kin,
                                 const struct census *all, const struct kin *seat)
 {
     const struct link *link = &row->link, *usual = all->usual;
-    if (!usual || link->bits_per_s >= usual->bits_per_s)
+    if (link->bits_per_s >= usual->bits_per_s)
         return false;
     if (link->lanes == 1 && usual->lanes > 1)
         return true;
@@ -108,7 +108,7 @@ static void find_slow(const struct row *row, const struct kin *kin, const struct
     double load = 0;
     if (!rate_of(row))
         return;
-    const bool than_like = is_slower_than_like(row, kin, all, seat);
+    const bool than_like = all->usual && is_slower_than_like(row, kin, all, seat);
     if (!than_like && (double)earlier.bits_per_s <= 1.01 * (double)row->link.bits_per_s)
         return;
     const struct link *better = than_like ? all->usual : &earlier;

@@ -2,6 +2,7 @@
 #include "source/nldev.h"
 
 #include <errno.h>
+#include <stddef.h>
 
 bool nldev_list_devices(nldev_device_taker *take, void *context)
 {

@@ -93,8 +93,8 @@ family() {
 
 @test "every name and heading that --columns help lists is a column" {
 	add_port x:1
-	names=$(ibtop --columns help | awk 'NR > 1 { print $1 }' | paste -sd,)
-	once --burst 5 --columns "$names"
+	all=$(ibtop --columns help | awk 'NR > 1 { print $1 }' | paste -sd,)
+	once --burst 5 --columns "$all"
 	assert_status 0
 	assert_equal "$(values_of iface)" "$(ibtop --columns help | awk 'NR > 1 { print $2 }' | paste -sd' ')"
 }
