@@ -91,9 +91,10 @@ static void add_option(struct parser *parser, const struct option_spec *spec, vo
 
 static const struct entry *find_entry(const struct parser *parser, int code)
 {
-    for (size_t i = 0; code && i < parser->entries.count; i++)
-        if (code == FIRST_LONG_CODE + (int)i || code == parser->entries.items[i].spec->letter)
-            return &parser->entries.items[i];
+    VECTOR_EACH (entry, &parser->entries)
+        if (code && (code == FIRST_LONG_CODE + (entry - parser->entries.items) ||
+                     code == entry->spec->letter))
+            return entry;
     return NULL;
 }
 

@@ -45,7 +45,8 @@ static void work(struct fake *fake, const atomic_bool *hangs)
 static void ask(struct probe *probe, const struct tick *tick)
 {
     (void)tick;
-    work(CONTAINER_OF(probe, struct fake, probe), &(atomic_bool){false});
+    static atomic_bool never;
+    work(CONTAINER_OF(probe, struct fake, probe), &never);
 }
 
 static void collect(struct probe *probe, const struct tick *tick)
