@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "source/dcb.h"
+#include "source/health_driver.h"
 #include "source/health_ethernet.h"
 #include "source/health_pma.h"
 #include "source/pci.h"
@@ -197,6 +198,24 @@ TEST(wide_error_counters_come_with_the_traffic_reply)
     health_pma_close(&pma);
 }
 
+TEST(the_drivers_own_counters_are_listed_only_on_request_and_without_its_levels)
+{
+    const struct port port = {.path = "/port"};
+    struct health_driver counters = {0};
+    put("port/hw_counters/lifespan", "10\n");
+    put("port/hw_counters/active_qps", "4\n");
+    put("port/hw_counters/dup_req", "77\n");
+    start_reading();
+    health_driver_read(&counters, &root, &port, &(struct tick){.groups = GROUP_BIT(GROUP_ERRORS)},
+                       &tally, &sample);
+    assert_int_equal(sample.driver_data.count, 0);
+    health_driver_read(&counters, &root, &port, &(struct tick){.groups = ALL}, &tally, &sample);
+    assert_int_equal(sample.driver_data.count, 1);
+    assert_string_equal(sample.driver_data.items[0].name, "dup_req");
+    assert_int_equal(sample.driver_data.items[0].raw, 77);
+    health_driver_close(&counters);
+}
+
 #define ID "3f2a9c01b7de0123456789abcdef0123456789abcdef0123456789abcdef0123"
 
 TEST(jobs_and_containers_in_cgroups)
@@ -286,6 +305,8 @@ int main(void)
         cmocka_unit_test(a_bond_counts_the_members_that_have_no_device_of_their_own),
         cmocka_unit_test(dcb_is_believed_once_it_has_counted_a_pause),
         cmocka_unit_test(wide_error_counters_come_with_the_traffic_reply),
+        cmocka_unit_test(
+            the_drivers_own_counters_are_listed_only_on_request_and_without_its_levels),
         cmocka_unit_test(jobs_and_containers_in_cgroups),
         cmocka_unit_test(a_thread_stands_for_its_process_and_one_that_is_hidden_is_still_listed),
         cmocka_unit_test(pcie_speeds_and_distances),
