@@ -2,25 +2,10 @@
 #include "output/summary.h"
 
 #include "output/digest.h"
+#include "output/statistic.h"
 #include "output/text.h"
 
 #include <inttypes.h>
-
-static bool mean_value(const struct page *page, const struct row *row, enum metric_id metric,
-                       double *value)
-{
-    (void)page;
-    return cell_mean(row->cells[metric], value);
-}
-
-static bool peak_value(const struct page *page, const struct row *row, enum metric_id metric,
-                       double *value)
-{
-    (void)page;
-    const struct cell *cell = row->cells[metric];
-    *value = cell ? cell->peak : 0;
-    return cell && cell->peak_wall_ns;
-}
 
 static void add_total(const struct cell *cell, const char *verb, struct buffer *out)
 {
@@ -30,12 +15,6 @@ static void add_total(const struct cell *cell, const char *verb, struct buffer *
                       number_format_bytes(size, cell->total));
     else
         buffer_format(out, " %s - bytes (unknown)", verb);
-}
-
-static bool p95_value(const struct page *page, const struct row *row, enum metric_id metric,
-                      double *value)
-{
-    return digest_p95(page->session, row, metric, value);
 }
 
 /* A time of day alone says too little once a run has lasted a day. */
@@ -111,13 +90,13 @@ void summary_add_text(const struct page *page, struct buffer *out)
     const struct gaps *gaps = digest_gaps(page->session);
     const struct episodes *episodes = digest_findings(page->session);
     VECTOR_EACH (row, &page->rows)
-        text_add_row(page, "Average:", *row, mean_value, out);
+        text_add_row(page, "Average:", *row, statistic_mean, out);
     VECTOR_EACH (row, &page->rows)
-        text_add_row(page, "Peak:", *row, peak_value, out);
+        text_add_row(page, "Peak:", *row, statistic_peak, out);
     VECTOR_EACH (row, &page->rows)
         add_peak_times(page, *row, out);
     for (size_t i = 0; i < page->rows.count && digest_has_p95(page->session); i++)
-        text_add_row(page, "P95:", page->rows.items[i], p95_value, out);
+        text_add_row(page, "P95:", page->rows.items[i], statistic_p95, out);
     VECTOR_EACH (row, &page->rows)
         add_totals(page, *row, out);
     if (gaps && page->session->feed->is_replay)

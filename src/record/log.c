@@ -27,7 +27,7 @@ static struct log *log_of(struct history *history)
     return CONTAINER_OF(history, struct log, history);
 }
 
-/* A name is all that a log tells: [HOST/]DEVICE:PORT or [HOST/]gpuN. */
+/* A name is all that a log tells: [HOST/]DEVICE:PORT, or for a GPU the same without a port. */
 static struct subject *describe(const struct track *track, bool names_host)
 {
     char name[sizeof(((struct log_row *)NULL)->host) + LOG_NAME_SIZE];
@@ -37,7 +37,7 @@ static struct subject *describe(const struct track *track, bool names_host)
     char *slash = strchr(name, '/'), *device = slash ? slash + 1 : name,
          *colon = strrchr(device, ':');
     struct subject *subject =
-        subject_new(!colon && text_starts_with(device, "gpu") ? SUBJECT_GPU : SUBJECT_PORT, name);
+        subject_new(!colon && track->has_gpu_columns ? SUBJECT_GPU : SUBJECT_PORT, name);
     subject_set(subject, FACT_NEAREST_PORT, track->nearest_port);
     if (colon) {
         *colon = '\0';

@@ -20,9 +20,11 @@ static struct track *find_track(struct log_frames *frames, const struct log_row 
     if (track || frames->tracks.count == MONITOR_ROW_MAX)
         return track;
     track = memory_new(1, sizeof(*track));
-    *track = (struct track){.host = memory_copy_text(row->host),
-                            .name = memory_copy_text(row->name),
-                            .nearest_port = memory_copy_text(row->nearest_port)};
+    *track =
+        (struct track){.host = memory_copy_text(row->host),
+                       .name = memory_copy_text(row->name),
+                       .nearest_port = memory_copy_text(row->nearest_port),
+                       .has_gpu_columns = columns_groups(&row->columns) & GROUP_BIT(GROUP_GPU)};
     map_put(&frames->by_name, key, track);
     VECTOR_PUSH(&frames->tracks, track);
     frames->has_many_hosts |= strcmp(track->host, frames->tracks.items[0]->host) != 0;
@@ -133,7 +135,9 @@ static int64_t time_row(const struct frame *frame, const struct frame_row *row, 
         return nominal_ns;
     if (!step_ns)
         return nominal_ns <= frame->resolution_ns ? nominal_ns : 0;
-    return row->interval_ns && are_alike(step_ns, nominal_ns) ? nominal_ns : step_ns;
+    /* A stated interval stands, unless another run has plainly covered a part of it. */
+    const bool overlaps = !are_alike(step_ns, nominal_ns) && nominal_ns - step_ns > NS_PER_S / 2;
+    return row->interval_ns && !overlaps ? nominal_ns : step_ns;
 }
 
 static void time_frame(struct log_frames *frames, struct frame *frame)

@@ -14,7 +14,7 @@ enum {
 struct track {
     char *host, *name, *nearest_port;
     struct subject *subject; /* once it has been shown */
-    bool is_left_out;
+    bool has_gpu_columns, is_left_out;
     uint64_t frame;  /* the latest that holds it */
     int64_t last_ns; /* the end of the last row that was timed */
 };

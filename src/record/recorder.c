@@ -8,6 +8,7 @@
 #include "record/archive.h"
 
 #include <poll.h>
+#include <string.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -141,29 +142,32 @@ static bool start(struct output *output, struct session *session, struct error *
     return error_set(error, "can't start the recorder; raise 'ulimit -u' and 'ulimit -n'");
 }
 
+static void *copy_items(const void *items, size_t count, size_t size, size_t *bytes)
+{
+    *bytes += count * size;
+    return count ? memcpy(memory_resize(NULL, count, size), items, count * size) : NULL;
+}
+
+/* Returns its size. */
 static size_t copy_sample(struct sample *copy, const struct sample *sample)
 {
-    *copy = (struct sample){.wall_ns = sample->wall_ns,
-                            .baseline = sample->baseline,
-                            .partial = sample->partial,
-                            .has_processes = sample->has_processes};
-    VECTOR_EACH (reading, &sample->readings) {
-        struct reading *added = sample_add_reading(copy, reading->subject);
-        *added = *reading;
-        added->problem = reading->problem ? memory_copy_text(reading->problem) : NULL;
+    size_t bytes = sizeof(*copy);
+#define UNSHARE(vector)                                                                            \
+    ((vector).items = copy_items((vector).items, (vector).count, sizeof(*(vector).items), &bytes), \
+     (vector).capacity = (vector).count)
+    *copy = *sample;
+    UNSHARE(copy->readings);
+    UNSHARE(copy->data);
+    UNSHARE(copy->driver_data);
+    UNSHARE(copy->processes);
+    UNSHARE(copy->notes);
+    VECTOR_EACH (reading, &copy->readings) {
+        subject_hold(reading->subject);
+        reading->problem = reading->problem ? memory_copy_text(reading->problem) : NULL;
     }
-    VECTOR_EACH (datum, &sample->data)
-        VECTOR_PUSH(&copy->data, *datum);
-    VECTOR_EACH (datum, &sample->driver_data)
-        VECTOR_PUSH(&copy->driver_data, *datum);
-    VECTOR_EACH (process, &sample->processes)
-        VECTOR_PUSH(&copy->processes, *process);
-    VECTOR_EACH (note, &sample->notes)
-        strings_add(&copy->notes, *note);
-    return sizeof(*copy) + copy->readings.capacity * sizeof(struct reading) +
-           copy->data.capacity * sizeof(struct datum) +
-           copy->driver_data.capacity * sizeof(struct driver_datum) +
-           copy->processes.capacity * sizeof(struct process);
+    VECTOR_EACH (note, &copy->notes)
+        *note = memory_copy_text(*note);
+    return bytes;
 }
 
 static bool take_sample(struct output *output, struct session *session, const struct sample *sample,

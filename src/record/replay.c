@@ -26,6 +26,7 @@ struct replay {
     int64_t shown_ns;  /* the time of the last one */
     int64_t target_ns; /* run without a pause until a period reaches this; 0 if there is none */
     bool has_jump, jumps_back;
+    int steps; /* still to take, since keys can come faster than they are followed */
 };
 
 static struct replay *replay_of(const struct feed *feed)
@@ -67,7 +68,7 @@ static void end(struct replay *replay)
     if (replay->is_steered && !is_empty) {
         if (history->failed)
             message(MESSAGE_ERROR, "%s", error.text);
-        replay->target_ns = 0;
+        replay->target_ns = replay->steps = 0;
         replay->is_paused = true;
         return;
     }
@@ -76,6 +77,29 @@ static void end(struct replay *replay)
     loop_remove(replay->loop, &replay->watch);
     replay->player.listener->end(replay->player.listener,
                                  is_empty || history->failed ? &error : NULL);
+}
+
+/* At the last sample up to that time. */
+static void aim_at(struct replay *replay, int64_t wall_ns)
+{
+    const struct player *player = &replay->player;
+    const int64_t last_ns =
+        player->history->last_ns < player->to_ns ? player->history->last_ns : player->to_ns;
+    replay->target_ns = wall_ns < 1 ? 1 : wall_ns < last_ns ? wall_ns : last_ns;
+    replay->jumps_back = wall_ns <= replay->shown_ns || wall_ns >= last_ns;
+    replay->has_jump = true;
+}
+
+static void take_step(struct replay *replay)
+{
+    const struct regroup *regroup = &replay->player.regroup;
+    const int64_t back_ns =
+        regroup_is_needed(regroup) ? regroup->interval_ns - regroup->recorded_ns / 2 : 1;
+    if (replay->steps < 0)
+        aim_at(replay, replay->shown_ns - back_ns);
+    else
+        replay->target_ns = 1;
+    replay->steps += replay->steps < 0 ? 1 : -1;
 }
 
 /* Starts some periods early and hurries on, so that the screen's graphs are full. */
@@ -117,6 +141,8 @@ static void plan_next_period(struct replay *replay)
 /* False if that was all for now. */
 static bool play_one(struct replay *replay)
 {
+    if (replay->steps && !replay->target_ns)
+        take_step(replay);
     if (replay->has_jump)
         make_jump(replay);
     if (replay->is_steered && !replay->target_ns &&
@@ -216,26 +242,16 @@ static void set_paused(struct feed *feed, bool paused)
 static void jump(struct feed *feed, int64_t wall_ns)
 {
     struct replay *replay = replay_of(feed);
-    const int64_t last_ns = replay->player.history->last_ns < replay->player.to_ns
-                                ? replay->player.history->last_ns
-                                : replay->player.to_ns;
-    replay->target_ns = wall_ns < 1 ? 1 : wall_ns < last_ns ? wall_ns : last_ns;
-    replay->jumps_back = wall_ns <= replay->shown_ns || wall_ns >= last_ns;
-    replay->has_jump = true;
+    const int64_t half_ns = replay->player.history->interval_ns / 2;
+    replay->steps = 0;
+    aim_at(replay, wall_ns < INT64_MAX - half_ns ? wall_ns + half_ns : wall_ns);
+    replay->jumps_back |= wall_ns <= replay->shown_ns;
     wake(replay);
 }
 
 static void step(struct feed *feed, int direction)
 {
-    struct replay *replay = replay_of(feed);
-    const struct regroup *regroup = &replay->player.regroup;
-    const int64_t now_ns = replay->target_ns > 1 ? replay->target_ns : replay->shown_ns;
-    if (direction < 0)
-        jump(feed,
-             now_ns - (regroup_is_needed(regroup) ? regroup->interval_ns - regroup->recorded_ns / 2
-                                                  : 1));
-    else if (!replay->target_ns)
-        replay->target_ns = 1;
+    replay_of(feed)->steps += direction < 0 ? -1 : 1;
     set_paused(feed, true);
 }
 

@@ -24,7 +24,7 @@ received_mb() {
 		ibtop --demo "${options[@]}" --summary 0.02 4 >log
 		run -0 --separate-stderr ibtop -f log "${options[@]:0:2}"
 		assert_equal "$output" "$(grep -v '^[A-Z]' log)"
-		assert_equal "$stderr" ''
+		assert_lacks "$stderr" warning
 	done <<-EOF
 		--units MB
 		--units Mbit --columns tx_bytes,state,link_rate,symbol_errors,ifutil

@@ -175,11 +175,11 @@ replay() {
 	synthesize night.db busy 1 200 $((NOON + 9000)) 1000
 	replay night.db --time-format epoch >night.log
 	for file in night.db night.log; do
-		run -0 --separate-stderr steer $file 1 next back back $((NOON + 150)) back $((NOON + 5000)) back next next play back 1
-		assert_equal "$(awk -v noon=$NOON '{ print $1 - noon }' <<<"$output" | xargs)" '1 2 1 1 150 149 200 199 200 9001 9200 9199 1'
+		run -0 --separate-stderr steer $file 1 + - - $((NOON + 150)) - $((NOON + 5000)) - + + play - --- ++ 1
+		assert_equal "$(awk -v noon=$NOON '{ print $1 - noon }' <<<"$output" | xargs)" '1 2 1 1 150 149 200 199 200 9001 9200 9199 9196 9198 1'
 		assert_equal "$(grep -vxFf <(awk '{ print $1, $5 }' night.log) <<<"$output")" ''
 	done
-	run -0 --separate-stderr steer night.db 10 next next back $((NOON + 9001)) back
+	run -0 --separate-stderr steer night.db 10 + + - $((NOON + 9001)) -
 	assert_equal "$(awk -v noon=$NOON '{ print $1 - noon }' <<<"$output" | xargs)" '10 20 30 20 9010 200'
 }
 

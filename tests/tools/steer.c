@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * steer FILE SECONDS MOVE...: steers a paused replay, regrouped to that interval, as a screen does.
- * A move is "next", "back", "play" (to the end, at high speed) or a time in seconds since 1970.
+ * A move is steps ("+", "---"), "play" (to the end, at high speed) or a time in seconds since 1970.
  * After each, and at the start, it prints the time on show and the first row's bytes a second.
  */
 #include "base/clock.h"
@@ -29,9 +29,10 @@ static void make_move(struct driver *driver, const char *move)
         feed->playback->set_speed(feed, 1e9);
         feed->playback->pause(feed, false);
     } else if (number_parse_u64(move, &seconds)) {
-        feed->playback->jump(feed, (int64_t)seconds * NS_PER_S + NS_PER_S / 2);
+        feed->playback->jump(feed, (int64_t)seconds * NS_PER_S);
     } else {
-        feed->playback->step(feed, strcmp(move, "back") == 0 ? -1 : 1);
+        for (; *move; move++)
+            feed->playback->step(feed, *move == '-' ? -1 : 1);
     }
 }
 

@@ -91,7 +91,7 @@ static void put_traffic(struct scene *scene, struct actor *actor)
 
 static void put_health(struct scene *scene, struct actor *actor)
 {
-    static char names[DRIVER_COUNTERS][24];
+    static struct driver_datum drivers[DRIVER_COUNTERS];
     actor->near[METRIC_XMIT_WAIT] += below(scene, 20000);
     actor->driver += below(scene, 500000);
     for (enum metric_id metric = 0; metric < METRIC_COUNT; metric++) {
@@ -108,9 +108,11 @@ static void put_health(struct scene *scene, struct actor *actor)
                                                             .is_far = true});
     }
     for (size_t i = 0; i < (scene->is_wild ? 2 : DRIVER_COUNTERS); i++) {
-        if (!*names[i])
-            text_format(names[i], sizeof(names[i]), "driver_counter_%zu", i);
-        sample_put_driver_counter(&scene->sample, names[i], i ? i % 3 * 1000 : actor->driver);
+        if (!*drivers[i].name)
+            text_format(drivers[i].name, sizeof(drivers[i].name), "driver_counter_%zu", i);
+        drivers[i].reading = (uint32_t)scene->sample.readings.count - 1;
+        drivers[i].raw = i ? i % 3 * 1000 : actor->driver;
+        VECTOR_PUSH(&scene->sample.driver_data, drivers[i]);
     }
 }
 
