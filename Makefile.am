@@ -52,7 +52,7 @@ EXTRA_DIST += $(script_tests) $(bed_tests) $(benchmarks)
 TEST_EXTENSIONS = .bats
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 BATS_LOG_DRIVER = $(LOG_DRIVER)
-BATS_LOG_COMPILER = bats --tap --print-output-on-failure
+BATS_LOG_COMPILER = $(top_srcdir)/tests/run-bats
 AM_TESTS_ENVIRONMENT = export IBTOP_BUILD='$(abs_builddir)' CMOCKA_MESSAGE_OUTPUT=TAP;
 
 .PHONY: check-quick check-beds check-threads bench tidy-flags

@@ -109,6 +109,10 @@ void netdev_list_addresses(const struct sysroot *root, const char *name, struct 
 {
     struct ifaddrs *all = NULL;
     char bond[IF_NAMESIZE];
+    char captured[1024];
+    if (!sysroot_is_live(root) &&
+        sysfs_read(root, captured, sizeof(captured), "/ibtop-addresses/%s", name))
+        buffer_add(out, captured);
     if (!*name || !sysroot_is_live(root) || getifaddrs(&all) < 0)
         return;
     if (netdev_find_bond(root, name, bond, sizeof(bond)))

@@ -11,7 +11,7 @@ bool netdev_find_bond(const struct sysroot *root, const char *name, char *bond, 
 /* Bits a second, or 0. For a bond, or a member that stands for one: of the members in use. */
 uint64_t netdev_read_rate(const struct sysroot *root, const char *name);
 bool netdev_is_representor(const struct sysroot *root, const char *name);
-/* Adds its IP addresses, or its bond's, between commas. Only this host's are known. */
+/* Adds its IP addresses, or its bond's, between commas. A tree has them if it was captured. */
 void netdev_list_addresses(const struct sysroot *root, const char *name, struct buffer *out);
 
 #endif

@@ -10,6 +10,11 @@ unset NO_COLOR TMUX
 # Set by bats's `run`.
 status=0 output='' stderr='' lines=()
 
+# See tests/run-bats.
+if [[ -n ${SKIP_REASON_FILE:-} && -z ${BATS_TEST_NAME:-} ]]; then
+	skip() { echo "$1" >"$SKIP_REASON_FILE" && exit 1; }
+fi
+
 fail() {
 	printf '%s\n' "$@" >&2
 	return 1
