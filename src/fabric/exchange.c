@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "fabric/exchange.h"
 
+#include "fabric/smp.h"
+
 struct run {
     struct exchange *exchange;
     enum mad_kind kind;
@@ -9,7 +11,10 @@ struct run {
     size_t oldest;      /* flights before it are over */
     size_t oldest_held; /* flights before it no longer count against the overall limit */
     size_t held;        /* those that do */
-    bool stopping;
+    struct destination local;
+    bool has_heartbeat; /* one is out, or has failed */
+    uint32_t empty_waits;
+    bool stopping, is_abandoned;
 };
 
 static void give_turn(struct exchange *exchange, struct destination *to)
@@ -92,7 +97,7 @@ static void fill(struct run *run)
             continue; /* the next landing gives it its turn */
         const uint32_t number = to->first;
         to->first = exchange->questions.items[number - 1].next;
-        if (to->dead_in_run == exchange->runs || run->stopping)
+        if (to->dead_in_run == exchange->runs || run->stopping || run->is_abandoned)
             conclude(run, number, NULL);
         else
             launch(run, number);
@@ -100,50 +105,91 @@ static void fill(struct run *run)
     }
 }
 
-/* Stops counting the late ones among the flights before `end`. */
+static bool is_late(const struct flight *flight, int64_t now_ns)
+{
+    return now_ns - flight->sent_ns >= EXCHANGE_LOST_MS * NS_PER_MS;
+}
+
+/* Stops counting the late flights that the one at `end` has overtaken. */
 static void release_lost(struct run *run, size_t end, int64_t now_ns)
 {
     const struct flight *flights = run->exchange->flights.items;
     for (; run->oldest_held < end; run->oldest_held++) {
-        const struct flight *flight = &flights[run->oldest_held];
-        if (flight->is_open && now_ns - flight->sent_ns < EXCHANGE_LOST_MS * NS_PER_MS)
+        if (flights[run->oldest_held].is_open && !is_late(&flights[run->oldest_held], now_ns))
             return;
-        run->held -= flight->is_open;
+        run->held -= flights[run->oldest_held].is_open;
     }
 }
 
-/* Only once every reply has been read: a thread that was held up must not blame the fabric. */
-static void expire(struct run *run, int64_t sent_before_ns)
+static uint32_t build_heartbeat(const void *about, uint32_t id, struct pma_mad *request)
 {
+    const struct run *run = about;
+    if (run->kind == MAD_SUBNET)
+        smp_build_request(request, SMP_NODE_INFO, 0, NULL, id);
+    else
+        pma_build_request(request, PMA_CLASS_PORT_INFO, 0, id);
+    return run->exchange->local_lid;
+}
+
+static void take_heartbeat(void *context, void *about, const struct answer *answer)
+{
+    (void)context;
+    ((struct run *)about)->has_heartbeat = !answer;
+}
+
+/* Silence alone frees no place, since the local port may be the one that is behind: ask it. */
+static void send_heartbeat(struct run *run, int64_t now_ns)
+{
+    static const struct question_kind heartbeat = {build_heartbeat, take_heartbeat};
     struct exchange *exchange = run->exchange;
-    for (size_t i = run->oldest;
-         i < exchange->flights.count && exchange->flights.items[i].sent_ns <= sent_before_ns; i++)
-        if (exchange->flights.items[i].is_open)
+    const struct flight *latest = &exchange->flights.items[exchange->flights.count - 1];
+    if (run->has_heartbeat || !exchange->first_turn ||
+        (latest->is_open && !is_late(latest, now_ns)))
+        return;
+    run->has_heartbeat = true;
+    VECTOR_PUSH(&exchange->questions, (struct question){.kind = &heartbeat,
+                                                        .about = run,
+                                                        .to = &run->local,
+                                                        .tries = EXCHANGE_TRIES - 1});
+    launch(run, (uint32_t)exchange->questions.count);
+}
+
+static void abandon(struct run *run)
+{
+    run->is_abandoned = true;
+    for (size_t i = run->oldest; i < run->exchange->flights.count; i++)
+        if (run->exchange->flights.items[i].is_open)
             land(run, i, NULL);
 }
 
+/* The kernel gives every request back, answered or timed out; one that it keeps is a fault. */
 static void receive(struct run *run)
 {
     enum {
-        WAIT_MS = 2
+        WAIT_MS = 2,
+        KEPT_S = 3
     };
     struct exchange *exchange = run->exchange;
     struct wire *wire = exchange->wire;
     struct answer answer;
     const enum channel_result result = wire->receive(wire, run->kind, &answer.mad, WAIT_MS);
     const int64_t now_ns = answer.after_ns = wire->now_ns(wire);
-    const int64_t timeout_ns = run->timeout_ms * NS_PER_MS;
-    exchange->has_waited |= now_ns - exchange->flights.items[run->oldest].sent_ns > timeout_ns / 2;
     if (result == CHANNEL_NOTHING || result == CHANNEL_BROKEN) {
         run->stopping = wire->is_stopping(wire);
-        release_lost(run, exchange->flights.count, now_ns);
-        expire(run, result == CHANNEL_BROKEN || run->stopping ? now_ns : now_ns - timeout_ns);
+        if (result == CHANNEL_BROKEN || run->stopping ||
+            ++run->empty_waits > KEPT_S * 1000 / WAIT_MS)
+            abandon(run);
+        else
+            send_heartbeat(run, now_ns);
         return;
     }
+    run->empty_waits = 0;
     const uint32_t index = pma_id(&answer.mad) - exchange->first_id;
     if (index >= exchange->flights.count || !exchange->flights.items[index].is_open)
         return;
     answer.before_ns = exchange->flights.items[index].sent_ns;
+    exchange->has_waited |=
+        result == CHANNEL_EXPIRED && is_late(&exchange->flights.items[index], now_ns);
     land(run, index, result == CHANNEL_REPLY ? &answer : NULL);
     release_lost(run, index, now_ns);
 }

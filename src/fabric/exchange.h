@@ -13,7 +13,7 @@ enum {
     EXCHANGE_TRIES = 2,
     EXCHANGE_TRY_MS = 150,
     EXCHANGE_BRIEF_MS = 15, /* for SMPs in a sweep that has already waited for a timeout */
-    EXCHANGE_LOST_MS = 10,  /* a MAD this late is taken to have left the fabric */
+    EXCHANGE_LOST_MS = 10,  /* a MAD this late, and overtaken, has left the fabric */
 };
 
 struct exchange_limits {
@@ -58,6 +58,7 @@ struct flight {
 struct exchange {
     struct wire *wire;
     struct exchange_limits limits[MAD_KIND_COUNT];
+    uint32_t local_lid;
     bool has_waited; /* for a timeout; the owner clears it before each sweep */
 
     VECTOR(struct question) questions;

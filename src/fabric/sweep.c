@@ -198,6 +198,7 @@ static void begin_sweep(struct subnet *subnet)
 {
     subnet->sweeps++;
     subnet->exchange.has_waited = false;
+    subnet->exchange.local_lid = subnet->local ? subnet->local->facts.lid : 0;
     VECTOR_EACH (entry, &subnet->nodes) {
         struct node *node = *entry;
         node->was_silent = node->is_silent;

@@ -186,9 +186,20 @@ lid_of() {
 	settles leaf03:33 'up [0-9]'
 }
 
+@test "a simulator that stalls is not flooded" {
+	fabric_start HOSTS=16
+	fabric_watch --columns state,symbol_errors --top 1 --sort state
+	kill -STOP "$SIM_PID"
+	sleep 0.5
+	kill -CONT "$SIM_PID"
+	simctl 'Unlink "node003-mlx5_3"[1]'
+	settles node003-mlx5_3:1 down
+	assert_lacks "$(cat out)" silent
+}
+
 @test "a narrow link is the only finding" {
 	fabric_start NARROW=node002-mlx5_3
-	run -0 --separate-stderr on_fabric ibtop --fabric --findings --format none 0.1 2
+	run -0 --separate-stderr on_fabric ibtop --fabric --findings --format none --columns state 0.1 2
 	assert_equal "$(wc -l <<<"$output$stderr")" 1
 	assert_contains "$output$stderr" "node002-mlx5_3:1 (to leaf04:2) is degraded: it runs at 25G EDR 1X, and its like at 100G EDR"
 }

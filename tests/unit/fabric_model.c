@@ -85,15 +85,17 @@ static void raise_to(size_t *most, size_t value)
 static bool send_mad(struct wire *wire, enum mad_kind kind, const struct pma_mad *request,
                      uint32_t lid, int timeout_ms)
 {
-    (void)timeout_ms;
     struct model *model = model_of(wire);
     struct model_reply reply = {.mad = *request, .due_ns = model->now_ns + 100 * NS_PER_US};
     const struct model_port *entry = deliver(model, &reply.mad, lid);
     assert_int_equal(mad_get_field(reply.mad.bytes, 0, IB_MAD_METHOD_F), IB_MAD_METHOD_GET);
     model->sent[kind]++;
     if (!entry || entry->node->is_dead ||
-        (model->lose_one_in && !random_below(&model->seed, model->lose_one_in)))
+        (model->lose_one_in && !random_below(&model->seed, model->lose_one_in))) {
+        reply.due_ns = model->now_ns + timeout_ms * NS_PER_MS;
+        VECTOR_PUSH(&model->lost, reply);
         return true;
+    }
     if (kind == MAD_SUBNET)
         answer_subnet(entry, reply.mad.bytes);
     else
@@ -111,8 +113,14 @@ static enum channel_result receive_mad(struct wire *wire, enum mad_kind kind, st
 {
     (void)kind;
     struct model *model = model_of(wire);
-    if (model->next_reply == model->replies.count) {
+    if (model->next_lost < model->lost.count &&
+        model->lost.items[model->next_lost].due_ns <= model->now_ns) {
+        *mad = model->lost.items[model->next_lost++].mad;
+        return CHANNEL_EXPIRED;
+    }
+    if (model->next_reply == model->replies.count)
         model->next_reply = model->replies.count = 0;
+    if (!model->replies.count || model->now_ns < model->stalled_until_ns) {
         model->now_ns += wait_ms * NS_PER_MS;
         return CHANNEL_NOTHING;
     }
@@ -188,6 +196,7 @@ struct model *model_new(size_t adapters)
 void model_free(struct model *model)
 {
     VECTOR_FREE(&model->replies);
+    VECTOR_FREE(&model->lost);
     free(model);
 }
 

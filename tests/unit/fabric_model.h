@@ -44,8 +44,9 @@ struct model {
     int64_t now_ns;
     struct model_node nodes[MODEL_NODES_MAX]; /* leaves, spines, then adapters */
     size_t count;
-    VECTOR(struct model_reply) replies;
-    size_t next_reply;
+    VECTOR(struct model_reply) replies, lost;
+    size_t next_reply, next_lost;
+    int64_t stalled_until_ns; /* no reply arrives before */
     size_t sent[MAD_KIND_COUNT], most_in_flight[MAD_KIND_COUNT], most_to_one;
     uint32_t lose_one_in; /* of the MADs; 0 for none */
     uint64_t seed;

@@ -166,6 +166,15 @@ TEST(dead_nodes_cost_one_timeout_in_all)
     assert_own_rate(399);
 }
 
+TEST(a_stall_lets_no_more_mads_out)
+{
+    start(400);
+    model->stalled_until_ns = model->now_ns + (INTERVAL_S + 1) * NS_PER_S;
+    sweep(TRAFFIC);
+    assert_int_equal(model->most_in_flight[MAD_PERFORMANCE], 16 + 1);
+    assert_int_equal(row_of(399)->link.state, LINK_UP);
+}
+
 TEST(a_lost_mad_is_sent_again)
 {
     size_t known = 0;
@@ -382,6 +391,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CASE(keeps_to_its_limits_and_reads_one_end_for_traffic),
         CASE(dead_nodes_cost_one_timeout_in_all),
+        CASE(a_stall_lets_no_more_mads_out),
         CASE(a_lost_mad_is_sent_again),
         CASE(narrow_counters_are_read_at_the_wide_end_or_shown_as_stuck),
         CASE(errors_and_wait_add_both_ends),
