@@ -44,7 +44,8 @@ static void play(struct rail *rail, double seconds)
     counts[METRIC_RCV_ERRORS] += scene->symbol_errors * seconds / 10;
     counts[METRIC_LINK_FLAPS] = counts[METRIC_LINK_DOWNED] += scene->link_downs * seconds;
     counts[METRIC_XMIT_WAIT] += scene->xmit_wait * seconds;
-    counts[METRIC_RX_PAUSE] = counts[METRIC_RX_PAUSE_0 + LOSSLESS_PRIORITY] += scene->pauses * seconds;
+    counts[METRIC_RX_PAUSE] = counts[METRIC_RX_PAUSE_0 + LOSSLESS_PRIORITY] +=
+        scene->pauses * seconds;
     counts[METRIC_CNP_HANDLED] += scene->cnps * seconds;
     rail->peak_share = fmax(rail->peak_share, scene->is_throttled || share == 0 ? share : 0.995);
     rail->busy_s += scene->is_throttled ? 0 : share * seconds;
@@ -88,12 +89,14 @@ static void put_counters(const struct rail *rail, metric_groups groups, struct s
         const uint64_t messages = (uint64_t)rail->counts[METRIC_RX_BYTES] >> 22;
         sample_put_driver_counter(sample, "rx_write_requests", messages);
         sample_put_driver_counter(sample, "rx_read_requests", messages / 64);
-        sample_put_driver_counter(sample, "req_cqe_error", (uint64_t)rail->counts[METRIC_LINK_DOWNED] * 16);
+        sample_put_driver_counter(sample, "req_cqe_error",
+                                  (uint64_t)rail->counts[METRIC_LINK_DOWNED] * 16);
         sample_put_driver_counter(sample, "rnr_nak_retry_err", 0);
     }
 }
 
-static void start_reading(const struct subject *subject, const struct link *link, const struct tick *tick, struct sample *sample)
+static void start_reading(const struct subject *subject, const struct link *link,
+                          const struct tick *tick, struct sample *sample)
 {
     struct reading *reading = sample_add_reading(sample, subject);
     reading->link = *link;
@@ -134,8 +137,16 @@ static void put_gpu(const struct rail *rail, const struct tick *tick, struct sam
 
 static void put_processes(const struct rail *rail, uint32_t number, struct sample *sample)
 {
-    struct process rank = {.pid = 41200 + number, .qps = 28, .user = "demo", .command = "demo-train", .job = "job 4711"};
-    struct process loader = {.pid = 40977, .qps = 4, .user = "demo", .command = "demo-loader", .job = "container 0000demo0000"};
+    struct process rank = {.pid = 41200 + number,
+                           .qps = 28,
+                           .user = "demo",
+                           .command = "demo-train",
+                           .job = "job 4711"};
+    struct process loader = {.pid = 40977,
+                             .qps = 4,
+                             .user = "demo",
+                             .command = "demo-loader",
+                             .job = "container 0000demo0000"};
     text_copy(rank.port, sizeof(rank.port), rail->port->name);
     text_copy(loader.port, sizeof(loader.port), rail->port->name);
     sample->has_processes = true;
@@ -171,7 +182,8 @@ static void close_demo(struct probe *probe)
     free(demo);
 }
 
-static struct subject *describe(enum subject_kind kind, const char *name, const char *model, unsigned number)
+static struct subject *describe(enum subject_kind kind, const char *name, const char *model,
+                                unsigned number)
 {
     struct subject *subject = subject_new(kind, name);
     subject_set(subject, FACT_MODEL, model);
@@ -184,10 +196,12 @@ static struct subject *describe(enum subject_kind kind, const char *name, const 
 static void build_rail(struct rail *rail, const char *device, unsigned number)
 {
     char text[32];
-    rail->port = describe(SUBJECT_PORT, text_format(text, sizeof(text), "%s:1", device), "simulated adapter", number);
+    rail->port = describe(SUBJECT_PORT, text_format(text, sizeof(text), "%s:1", device),
+                          "simulated adapter", number);
     subject_set(rail->port, FACT_DEVICE, device);
     subject_set(rail->port, FACT_PORT, "1");
-    rail->gpu = describe(SUBJECT_GPU, text_format(text, sizeof(text), "demogpu%u", number), "simulated GPU", number);
+    rail->gpu = describe(SUBJECT_GPU, text_format(text, sizeof(text), "demogpu%u", number),
+                         "simulated GPU", number);
     subject_set(rail->gpu, FACT_NEAREST_PORT, rail->port->name);
 }
 

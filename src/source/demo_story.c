@@ -31,8 +31,12 @@ static struct link healthy_link(unsigned rail)
 {
     const uint64_t bits_per_s = link_data_rate(SPEED_NDR, 4);
     if (rail >= DEMO_FIRST_ROCE_RAIL)
-        return (struct link){.state = LINK_UP, .physical = PHYSICAL_LINK_UP, .layer = LAYER_ETHERNET, .bits_per_s = bits_per_s};
-    return (struct link){LINK_UP, PHYSICAL_LINK_UP, LAYER_INFINIBAND, SPEED_NDR, 4, 8 + rail, bits_per_s};
+        return (struct link){.state = LINK_UP,
+                             .physical = PHYSICAL_LINK_UP,
+                             .layer = LAYER_ETHERNET,
+                             .bits_per_s = bits_per_s};
+    return (struct link){LINK_UP, PHYSICAL_LINK_UP, LAYER_INFINIBAND, SPEED_NDR,
+                         4,       8 + rail,         bits_per_s};
 }
 
 /* Each step exchanges gradients, and then computes with little on the wire. */
@@ -40,7 +44,8 @@ static struct demo_scene train(unsigned rail, uint64_t slot)
 {
     const uint64_t second = slot / DEMO_SLOTS_PER_S;
     const bool exchanges = second % STEP_S < EXCHANGE_S;
-    const double share = exchanges ? 0.84 + 0.04 * jitter(0, second) : 0.1 + 0.03 * jitter(0, second);
+    const double share =
+        exchanges ? 0.84 + 0.04 * jitter(0, second) : 0.1 + 0.03 * jitter(0, second);
     return (struct demo_scene){
         .link = healthy_link(rail),
         .rx_share = share * (1 + 0.015 * jitter(rail, slot)),
@@ -57,7 +62,8 @@ static void spoil_cable(struct demo_scene *scene, double seconds)
     if (between(seconds, 8, 100))
         scene->symbol_errors = seconds < 16 ? 20 : 2;
     if (between(seconds, 16, 18)) {
-        scene->link = (struct link){.state = LINK_DOWN, .physical = PHYSICAL_POLLING, .layer = LAYER_INFINIBAND};
+        scene->link = (struct link){
+            .state = LINK_DOWN, .physical = PHYSICAL_POLLING, .layer = LAYER_INFINIBAND};
         scene->rx_share = scene->tx_share = scene->symbol_errors = 0;
         scene->link_downs = seconds < 16.05 ? DEMO_SLOTS_PER_S : 0;
     } else if (between(seconds, 18, 100)) {
@@ -84,11 +90,13 @@ static void push_back(struct demo_scene *scene)
 
 struct demo_scene demo_story(unsigned rail, uint64_t slot)
 {
-    const double seconds = (double)(slot % ((uint64_t)STORY_S * DEMO_SLOTS_PER_S)) / DEMO_SLOTS_PER_S;
+    const double seconds =
+        (double)(slot % ((uint64_t)STORY_S * DEMO_SLOTS_PER_S)) / DEMO_SLOTS_PER_S;
     struct demo_scene scene = train(rail, slot);
     if (rail == BAD_CABLE_RAIL)
         spoil_cable(&scene, seconds);
-    if ((rail == WAITING_RAIL && between(seconds, 22, 70)) || (rail == PAUSED_RAIL && between(seconds, 50, 90)))
+    if ((rail == WAITING_RAIL && between(seconds, 22, 70)) ||
+        (rail == PAUSED_RAIL && between(seconds, 50, 90)))
         push_back(&scene);
     scene.has_stuck_counter = rail == STUCK_RAIL && slot >= UINT64_C(12) * DEMO_SLOTS_PER_S;
     if (rail == HOT_GPU_RAIL && between(seconds, 40, 100)) {

@@ -113,7 +113,7 @@ void action_reverse_sort(struct ui *ui, int unused)
 
 bool action_can_group_as(const struct ui *ui, enum view_id view)
 {
-    return ui_has_tab(ui, TAB_FABRIC) && (view != VIEW_SWITCHES || ui->overview.has_links);
+    return ui_has_tab(ui, TAB_FABRIC) && (view != VIEW_SWITCHES || ui->overview.census.has_links);
 }
 
 void action_group_as(struct ui *ui, int view)
@@ -153,7 +153,8 @@ void action_open_switch(struct ui *ui, int unused)
 {
     (void)unused;
     const struct entry *entry = list_selected(ui);
-    const char *name = entry && entry->row ? groups_name_at(entry->row, BY_SWITCH, !entry->is_flipped) : NULL;
+    const char *name =
+        entry && entry->row ? groups_name_at(entry->row, BY_SWITCH, !entry->is_flipped) : NULL;
     if (name)
         ui_open_group(ui, BY_SWITCH, name);
     else

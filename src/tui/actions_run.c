@@ -65,7 +65,6 @@ void action_zero(struct ui *ui, int unused)
     (void)unused;
     monitor_zero(&ui->session->monitor);
     ui->is_paused &= ui_playback(ui) != NULL;
-    ui_settle_pause(ui);
     ui->overview_is_stale = true;
     ui_hint(ui, "Averages, peaks and totals now count from here");
 }
@@ -131,8 +130,10 @@ void action_ask_time(struct ui *ui, int unused)
 void action_jump_to_typed(struct ui *ui)
 {
     int64_t wall_ns = 0;
-    if (timeline_parse(text_trim(ui->typed_time), ui->monitor->wall_ns, timeline_span(ui), &wall_ns))
+    if (timeline_parse(text_trim(ui->typed_time), ui->monitor->wall_ns, timeline_span(ui),
+                       &wall_ns))
         jump(ui, wall_ns);
     else
-        ui_hint(ui, "'%s' is no time; write 14:30, 2027-01-02 14:30:15, +10m or -1h", ui->typed_time);
+        ui_hint(ui, "'%s' is no time; write 14:30, 2027-01-02 14:30:15, +10m or -1h",
+                ui->typed_time);
 }

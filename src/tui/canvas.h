@@ -31,7 +31,7 @@ enum ink {
     INK_HEADING,
     INK_SELECTED,
     INK_NOTICE,
-    INK_HEAT,                  /* five steps, as text */
+    INK_HEAT,                /* five steps, as text */
     INK_TILE = INK_HEAT + 5, /* the same five, as backgrounds */
     INK_COUNT = INK_TILE + 5
 };
@@ -73,7 +73,8 @@ static inline int int_clamp(int value, int least, int most)
 /* One line of an area; it has no width if the area has no such line. */
 static inline struct rect rect_line(struct rect area, int line)
 {
-    return (struct rect){area.x, area.y + line, line >= 0 && line < area.height ? area.width : 0, 1};
+    return (struct rect){area.x, area.y + line, line >= 0 && line < area.height ? area.width : 0,
+                         1};
 }
 
 /* These cut a part off an area, and return the part. */

@@ -19,7 +19,8 @@ int counters_weight(const struct cell *cell, enum metric_id metric)
         return WEIGHT_STUCK;
     if (cell->total <= 0)
         return 0;
-    return metric < METRIC_COUNT && metrics[metric].group == GROUP_ERRORS ? WEIGHT_ERROR : WEIGHT_CONGESTION;
+    return metric < METRIC_COUNT && metrics[metric].group == GROUP_ERRORS ? WEIGHT_ERROR
+                                                                          : WEIGHT_CONGESTION;
 }
 
 enum ink counters_ink(const struct cell *cell, enum metric_id metric)
@@ -40,11 +41,13 @@ void counters_list(const struct row *row, bool worst_first, struct columns *list
     list->count = 0;
     for (int weight = worst_first ? WEIGHT_ERROR : 0; weight >= 0; weight--)
         for (enum metric_id metric = 0; metric < METRIC_COUNT; metric++)
-            if (is_listed(row, metric) && (!worst_first || counters_weight(row->cells[metric], metric) == weight))
+            if (is_listed(row, metric) &&
+                (!worst_first || counters_weight(row->cells[metric], metric) == weight))
                 list->ids[list->count++] = metric;
 }
 
-bool counters_draw_stuck(struct ui *ui, struct rect line, const struct row *row, enum metric_id metric)
+bool counters_draw_stuck(struct ui *ui, struct rect line, const struct row *row,
+                         enum metric_id metric)
 {
     struct buffer command = {0};
     const bool is_stuck = stuck_add_command(row, metric, &command);
@@ -56,16 +59,21 @@ bool counters_draw_stuck(struct ui *ui, struct rect line, const struct row *row,
 
 static double device_total(const struct last_count *last)
 {
-    return last->known && !count_is_stuck(&last->count) ? (double)last->count.raw * last->count.shape.scale : NAN;
+    return last->known && !count_is_stuck(&last->count)
+               ? (double)last->count.raw * last->count.shape.scale
+               : NAN;
 }
 
-double counters_part(const struct ui *ui, const struct row *row, const struct cell *cell, enum counter_part part)
+double counters_part(const struct ui *ui, const struct row *row, const struct cell *cell,
+                     enum counter_part part)
 {
     if (part == PART_GROWTH)
         return cell->status == VALUE_STUCK && cell->total <= 0 ? NAN : overview_growth(cell);
     if (part == PART_TOTAL)
         return device_total(&cell->near) + (cell->far ? device_total(cell->far) : 0);
-    return cell->status == VALUE_KNOWN && !overview_gist(&ui->overview, row)->is_late ? cell->value : NAN;
+    /* This host's counters come each second, unless their screen has only just been opened. */
+    const uint64_t period = ui->session->feed->is_local ? cell->period : row->period;
+    return cell->status == VALUE_KNOWN && period >= ui->overview.late_before ? cell->value : NAN;
 }
 
 void counters_describe(const struct ui *ui, const struct row *row, const struct cell *cell,

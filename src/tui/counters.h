@@ -11,7 +11,8 @@ void counters_list(const struct row *row, bool worst_first, struct columns *list
 int counters_weight(const struct cell *cell, enum metric_id metric);
 enum ink counters_ink(const struct cell *cell, enum metric_id metric);
 /* The command that would clear a stuck counter, or with METRIC_COUNT all; false if none is. */
-bool counters_draw_stuck(struct ui *ui, struct rect line, const struct row *row, enum metric_id metric);
+bool counters_draw_stuck(struct ui *ui, struct rect line, const struct row *row,
+                         enum metric_id metric);
 
 enum counter_part {
     PART_RATE,
@@ -20,7 +21,8 @@ enum counter_part {
 };
 
 /* NaN if unknown. */
-double counters_part(const struct ui *ui, const struct row *row, const struct cell *cell, enum counter_part part);
+double counters_part(const struct ui *ui, const struct row *row, const struct cell *cell,
+                     enum counter_part part);
 void counters_describe(const struct ui *ui, const struct row *row, const struct cell *cell,
                        enum counter_part part, struct field *field);
 

@@ -17,9 +17,11 @@ static const struct {
     enum fact fact;
     const char *label;
 } identity[] = {
-    {FACT_CLOCK_SKEW, "clock"}, {FACT_NETDEV, "netdev"}, {FACT_NEAREST_PORT, "near"}, {FACT_NUMA, "NUMA"},         {FACT_PCIE, "PCIe"},
-    {FACT_SOURCE, "source"}, {FACT_MODEL, "model"},       {FACT_FIRMWARE, "firmware"}, {FACT_GUID, "GUID"},
-    {FACT_PCI, "PCI"},       {FACT_DRIVER, "driver"},     {FACT_ADDRESSES, "IP"},      {FACT_BOARD, "board"}, {FACT_PEER_LID, "peer LID"}, {FACT_BEST_RATE, "best Gb/s"},
+    {FACT_CLOCK_SKEW, "clock"}, {FACT_NETDEV, "netdev"},     {FACT_NEAREST_PORT, "near"},
+    {FACT_NUMA, "NUMA"},        {FACT_PCIE, "PCIe"},         {FACT_SOURCE, "source"},
+    {FACT_MODEL, "model"},      {FACT_FIRMWARE, "firmware"}, {FACT_GUID, "GUID"},
+    {FACT_PCI, "PCI"},          {FACT_DRIVER, "driver"},     {FACT_ADDRESSES, "IP"},
+    {FACT_BOARD, "board"},      {FACT_PEER_LID, "peer LID"}, {FACT_BEST_RATE, "best Gb/s"},
 };
 
 /* Goes on to the area's next line if this one is full. */
@@ -45,11 +47,14 @@ void detail_draw_facts(struct ui *ui, struct rect area, const struct row *row)
     char text[256];
     if (subject->facts[FACT_PEER_NODE])
         add_fact(&ui->canvas, &area, &line, "to",
-                 text_format(text, sizeof(text), "%s:%s", subject->facts[FACT_PEER_NODE], subject_fact(subject, FACT_PEER_PORT)));
+                 text_format(text, sizeof(text), "%s:%s", subject->facts[FACT_PEER_NODE],
+                             subject_fact(subject, FACT_PEER_PORT)));
     if (row->link.lid)
-        add_fact(&ui->canvas, &area, &line, "LID", text_format(text, sizeof(text), "%u", row->link.lid));
+        add_fact(&ui->canvas, &area, &line, "LID",
+                 text_format(text, sizeof(text), "%u", row->link.lid));
     for (size_t i = 0; i < LENGTH(identity); i++)
-        add_fact(&ui->canvas, &area, &line, identity[i].label, subject_fact(subject, identity[i].fact));
+        add_fact(&ui->canvas, &area, &line, identity[i].label,
+                 subject_fact(subject, identity[i].fact));
     if (row->link.layer)
         add_fact(&ui->canvas, &area, &line, "layer", link_layer_names[row->link.layer]);
     if (row->link.physical)
@@ -78,12 +83,17 @@ static void draw_tick(struct canvas *canvas, struct rect axis, int line, double 
 {
     char text[NUMBER_TEXT_SIZE];
     struct rect label = rect_line(axis, line);
-    const unsigned decimals = fabs(value - round(value)) < 1e-6 ? 0 : value < 0.1 ? 3 : value < 1 ? 2 : 1;
+    const unsigned decimals = fabs(value - round(value)) < 1e-6 ? 0
+                              : value < 0.1                     ? 3
+                              : value < 1                       ? 2
+                                                                : 1;
     canvas_put(canvas, rect_take_right(&label, 1).x, label.y, L'┤', INK_DIM);
-    canvas_text(canvas, label, ALIGN_RIGHT, INK_DIM, figure_fit(text, value, decimals, label.width));
+    canvas_text(canvas, label, ALIGN_RIGHT, INK_DIM,
+                figure_fit(text, value, decimals, label.width));
 }
 
-void detail_draw_plot(struct ui *ui, struct rect area, struct plot plot, double divisor, const char *unit)
+void detail_draw_plot(struct ui *ui, struct rect area, struct plot plot, double divisor,
+                      const char *unit)
 {
     const struct rect axis = rect_take_left(&area, AXIS_WIDTH);
     const int below = area.y + area.height;
@@ -97,11 +107,13 @@ void detail_draw_plot(struct ui *ui, struct rect area, struct plot plot, double 
         draw_tick(&ui->canvas, axis, area.height / 2, plot.top / divisor / 2);
     draw_tick(&ui->canvas, axis, 0, plot.top / divisor);
     graph_plot(&ui->canvas, area, &plot);
-    canvas_text(&ui->canvas, (struct rect){axis.x, below, axis.width - 1, 1}, ALIGN_RIGHT, INK_DIM, unit);
+    canvas_text(&ui->canvas, (struct rect){axis.x, below, axis.width - 1, 1}, ALIGN_RIGHT, INK_DIM,
+                unit);
     graph_time_axis(&ui->canvas, (struct rect){area.x, below, area.width, 1}, ui->trend);
 }
 
-static void draw_statistics(struct ui *ui, struct rect line, const struct row *row, enum metric_id metric)
+static void draw_statistics(struct ui *ui, struct rect line, const struct row *row,
+                            enum metric_id metric)
 {
     const struct cell *cell = row->cells[metric];
     const int width = line.width < 50 ? 6 : 10;
@@ -109,11 +121,13 @@ static void draw_statistics(struct ui *ui, struct rect line, const struct row *r
     double mean = 0;
     if (!cell_mean(cell, &mean) || !cell->peak_wall_ns)
         return;
-    canvas_offer(&ui->canvas, &line, INK_PLAIN, " avg %s", figure_of_metric(text, metric, ui->style->units, mean, width));
+    canvas_offer(&ui->canvas, &line, INK_PLAIN, " avg %s",
+                 figure_of_metric(text, metric, ui->style->units, mean, width));
     canvas_offer(&ui->canvas, &line, INK_PLAIN, "%speak %s", line.width < 28 ? " " : "  ",
                  figure_of_metric(text, metric, ui->style->units, cell->peak, width));
     if (line.width > 32)
-        canvas_add(&ui->canvas, &line, INK_DIM, " at %s", clock_format(time, cell->peak_wall_ns, TIME_HMS, false));
+        canvas_add(&ui->canvas, &line, INK_DIM, " at %s",
+                   clock_format(time, cell->peak_wall_ns, TIME_HMS, false));
     number_format_bytes(text, cell->total);
     if (!canvas_offer(&ui->canvas, &line, INK_PLAIN, "  total %s", text) &&
         !canvas_offer(&ui->canvas, &line, INK_PLAIN, " total %s", text))
@@ -125,7 +139,8 @@ static void draw_direction(struct ui *ui, struct rect area, struct plot plot, co
     struct rect line = rect_take_top(&area, 1);
     char unit[16];
     canvas_add(&ui->canvas, &line, plot.ink, "%s", label);
-    draw_statistics(ui, line, plot.row, plot.series == SERIES_RX ? METRIC_RX_BYTES : METRIC_TX_BYTES);
+    draw_statistics(ui, line, plot.row,
+                    plot.series == SERIES_RX ? METRIC_RX_BYTES : METRIC_TX_BYTES);
     detail_draw_plot(ui, area, plot, display_divisor(METRIC_RX_BYTES, ui->style->units),
                      text_format(unit, sizeof(unit), "%s/s", units_names[ui->style->units]));
 }

@@ -18,7 +18,8 @@ const char *detail_trouble(const struct ui *ui, const struct row *row);
 /* Each known fact, as "label value", over as many lines as the area has. */
 void detail_draw_facts(struct ui *ui, struct rect area, const struct row *row);
 /* A plot with its axis on the left, in steps of `divisor`, and times on the line below the area. */
-void detail_draw_plot(struct ui *ui, struct rect area, struct plot plot, double divisor, const char *unit);
+void detail_draw_plot(struct ui *ui, struct rect area, struct plot plot, double divisor,
+                      const char *unit);
 /* The entry's rx and tx; a view's `draw_detail`. */
 void detail_draw_traffic(struct ui *ui, struct rect area, const struct entry *entry);
 /* A small graph of use for each entry. */

@@ -23,22 +23,25 @@ static size_t count_remarks(const struct ui *ui)
 
 static struct remark remark_at(const struct ui *ui, size_t index)
 {
-    static const char *const signs[] = {[SEVERITY_NOTE] = " i", [SEVERITY_WARNING] = " !", [SEVERITY_FAULT] = "!!"};
+    static const char *const signs[] = {
+        [SEVERITY_NOTE] = " i", [SEVERITY_WARNING] = " !", [SEVERITY_FAULT] = "!!"};
     const struct findings *findings = &ui->overview.findings.current;
     const struct note *news = journal_news(&ui->journal);
     if (news && !index)
-        return (struct remark){" *", news->text, news->level == MESSAGE_NOTE ? INK_ACCENT : INK_WARNING};
+        return (struct remark){" *", news->text,
+                               news->level == MESSAGE_NOTE ? INK_ACCENT : INK_WARNING};
     index -= news != NULL;
     if (index >= findings->count)
         return (struct remark){"", "", INK_PLAIN};
     const struct finding *finding = &findings->items[index];
-    return (struct remark){signs[finding->severity], finding->text, ink_of_mark((uint8_t)(1 + finding->severity))};
+    return (struct remark){signs[finding->severity], finding->text,
+                           ink_of_mark((uint8_t)(1 + finding->severity))};
 }
 
 static int lines_of(struct ui *ui, size_t index)
 {
-    return canvas_wrap(&ui->canvas, (struct rect){0, 0, ui->canvas.width - SIGN_WIDTH, 0}, INK_PLAIN,
-                       remark_at(ui, index).text);
+    return canvas_wrap(&ui->canvas, (struct rect){0, 0, ui->canvas.width - SIGN_WIDTH, 0},
+                       INK_PLAIN, remark_at(ui, index).text);
 }
 
 static int count_remark_lines(struct ui *ui)
@@ -50,20 +53,23 @@ static int count_remark_lines(struct ui *ui)
     return ui_view(ui)->hides_findings ? 0 : int_max(lines, 1);
 }
 
-/* The worst run on to their next step: the first if there are three lines, others if any is spare. */
+/* The worst run on to their next step: the first if there are three lines, others if any is spare.
+ */
 static void draw_remarks(struct ui *ui, struct rect area)
 {
     const size_t count = count_remarks(ui);
-    int spare = int_max(count < (size_t)area.height ? area.height - (int)count : 0, area.height > 2);
+    int spare =
+        int_max(count < (size_t)area.height ? area.height - (int)count : 0, area.height > 2);
     ui_add_target(ui, area, action_show_tab, TAB_FINDINGS);
-    if (!count && ui->trend->count)
+    if (!count && ui->trend->count && ui->overview.census.ports)
         canvas_text(&ui->canvas, area, ALIGN_LEFT, INK_DIM, "   No findings");
     for (size_t i = 0; i < count && area.height; i++) {
         const struct remark remark = remark_at(ui, i);
         const int further = int_clamp(lines_of(ui, i) - 1, 0, spare);
         struct rect part = rect_take_top(&area, 1 + further);
         spare -= further;
-        canvas_text(&ui->canvas, rect_take_left(&part, SIGN_WIDTH), ALIGN_LEFT, remark.ink, remark.sign);
+        canvas_text(&ui->canvas, rect_take_left(&part, SIGN_WIDTH), ALIGN_LEFT, remark.ink,
+                    remark.sign);
         if (!area.height && i + 1 < count && part.width >= 50) {
             struct rect more = rect_take_right(&part, count < 100 ? 8 : 11);
             canvas_add(&ui->canvas, &more, INK_STRONG, " +%zu more", count - i - 1);
@@ -81,7 +87,8 @@ static const char *explain_emptiness(const struct ui *ui)
         return "Nothing matches the filter. Esc clears it.";
     if (!ui->monitor->period)
         return *ui->progress ? ui->progress : "Waiting for the first sample";
-    return ui_view(ui)->explain_emptiness ? ui_view(ui)->explain_emptiness(ui) : "There is nothing to list.";
+    return ui_view(ui)->explain_emptiness ? ui_view(ui)->explain_emptiness(ui)
+                                          : "There is nothing to list.";
 }
 
 static void draw_emptiness(struct ui *ui, struct rect area)
@@ -98,15 +105,15 @@ static struct layout arrange(struct ui *ui)
 {
     const struct view *view = ui_view(ui);
     const int count = (int)ui->list.count;
-    return layout_screen(&(struct layout_needs){
-        .width = ui->canvas.width,
-        .height = ui->canvas.height,
-        .list_lines = 1 + count + (view->has_totals && count > 1),
-        .detail_least = count ? view->detail_least : 0,
-        .detail_most = view->detail_most,
-        .finding_lines = count_remark_lines(ui),
-        .has_gallery = view->has_gallery,
-        .has_timeline = ui_playback(ui)});
+    return layout_screen(
+        &(struct layout_needs){.width = ui->canvas.width,
+                               .height = ui->canvas.height,
+                               .list_lines = 1 + count + (view->has_totals && count > 1),
+                               .detail_least = count ? view->detail_least : 0,
+                               .detail_most = view->detail_most,
+                               .finding_lines = count_remark_lines(ui),
+                               .has_gallery = view->has_gallery,
+                               .has_timeline = ui_playback(ui)});
 }
 
 void frame_draw(struct ui *ui, int width, int height)

@@ -44,13 +44,15 @@ static bool is_middle_of_gap(const struct trend *trend, size_t age)
 
 void graph_plot(struct canvas *canvas, struct rect area, const struct plot *plot)
 {
-    for (size_t age = 0; (int)age < area.width && area.height > 0 && age < plot->trend->count; age++) {
+    for (size_t age = 0; (int)age < area.width && area.height > 0 && age < plot->trend->count;
+         age++) {
         const struct rect column = {area.x + area.width - 1 - (int)age, area.y, 1, area.height};
         double value = 0;
         if (trend_value(plot->trend, plot->row, plot->series, age, &value))
             draw_column(canvas, column, value / plot->top, plot->ink);
         else if (trend_time_ns(plot->trend, age))
-            canvas_put(canvas, column.x, area.y + area.height - 1, canvas->unicode ? L'·' : L'?', INK_DIM);
+            canvas_put(canvas, column.x, area.y + area.height - 1, canvas->unicode ? L'·' : L'?',
+                       INK_DIM);
         else if (is_middle_of_gap(plot->trend, age))
             canvas_fill(canvas, column, L'┊', INK_DIM);
     }
@@ -85,12 +87,12 @@ void graph_time_axis(struct canvas *canvas, struct rect line, const struct trend
         const int64_t then_ns = trend_time_ns(trend, (size_t)age), ago_ns = now_ns - then_ns;
         const int64_t grain_ns = ago_ns < 2 * NS_PER_S      ? 10 * NS_PER_MS
                                  : ago_ns < 7200 * NS_PER_S ? NS_PER_S
-                                                           : 60 * NS_PER_S;
+                                                            : 60 * NS_PER_S;
         char duration[NUMBER_TEXT_SIZE], label[NUMBER_TEXT_SIZE + 4];
         if (!then_ns || ago_ns <= 0)
             continue;
         number_format_duration(duration, (ago_ns + grain_ns / 2) / grain_ns * grain_ns);
-        canvas_text(canvas, (struct rect){line.x + line.width - age - 5, line.y, 9, 1}, ALIGN_CENTRE,
-                    INK_DIM, text_format(label, sizeof(label), "-%s", duration));
+        canvas_text(canvas, (struct rect){line.x + line.width - age - 5, line.y, 9, 1},
+                    ALIGN_CENTRE, INK_DIM, text_format(label, sizeof(label), "-%s", duration));
     }
 }

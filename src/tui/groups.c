@@ -25,13 +25,20 @@ static struct group *find_or_add(struct groups *groups, struct map *places, cons
     const uintptr_t place = (uintptr_t)map_get(places, name);
     if (place)
         return &groups->items[place - 1];
-    VECTOR_PUSH(groups, (struct group){.name = name, .rx = NAN, .tx = NAN, .wait = NAN, .new_errors = NAN,
-                                       .errors = NAN, .use_least = NAN, .use_most = NAN});
+    VECTOR_PUSH(groups, (struct group){.name = name,
+                                       .rx = NAN,
+                                       .tx = NAN,
+                                       .wait = NAN,
+                                       .new_errors = NAN,
+                                       .errors = NAN,
+                                       .use_least = NAN,
+                                       .use_most = NAN});
     map_put(places, name, (void *)(uintptr_t)groups->count); // NOLINT(performance-no-int-to-ptr)
     return &groups->items[groups->count - 1];
 }
 
-static void add_member(struct group *group, const struct row *row, const struct gist *gist, bool far)
+static void add_member(struct group *group, const struct row *row, const struct gist *gist,
+                       bool far)
 {
     group->first = row;
     group->members++;
@@ -65,7 +72,8 @@ static void add_rail(struct groups *groups, const struct row *row)
 {
     const char *device = row->subject->facts[FACT_DEVICE];
     if (device && groups->rail_count < RAILS_MAX && groups_rail_of(groups, row) < 0)
-        groups->rails[groups->rail_count++] = (struct rail){device, subject_fact(row->subject, FACT_PORT)};
+        groups->rails[groups->rail_count++] =
+            (struct rail){device, subject_fact(row->subject, FACT_PORT)};
 }
 
 static int compare_rails(const void *left, const void *right)

@@ -32,9 +32,9 @@ struct rail {
 
 /* A zeroed one is empty. It points into the monitor, so it lasts until the next sample. */
 struct groups {
-    VECTOR_OF(struct group);            /* in natural order */
-    VECTOR(const struct row *) next;    /* BY_HOST: by row index, the group's next member */
-    struct rail rails[RAILS_MAX];       /* BY_HOST: in natural order */
+    VECTOR_OF(struct group);         /* in natural order */
+    VECTOR(const struct row *) next; /* BY_HOST: by row index, the group's next member */
+    struct rail rails[RAILS_MAX];    /* BY_HOST: in natural order */
     size_t rail_count;
 };
 

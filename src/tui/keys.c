@@ -18,7 +18,7 @@ static bool can_go_back(const struct ui *ui)
 
 static bool is_on_health(const struct ui *ui)
 {
-    return !ui->overview.has_links && (ui->view == VIEW_HEALTH || ui->view == VIEW_COUNTERS);
+    return !ui->overview.census.has_links && (ui->view == VIEW_HEALTH || ui->view == VIEW_COUNTERS);
 }
 
 static bool is_on_fabric(const struct ui *ui)
@@ -87,7 +87,7 @@ bool keys_apply_here(const struct ui *ui, const struct binding *binding)
                              [SCOPE_LIVE] = !ui_playback(ui),
                              [SCOPE_REPLAY] = ui_playback(ui),
                              [SCOPE_CLUSTER] = ui_has_tab(ui, TAB_FABRIC),
-                             [SCOPE_FABRIC] = ui->overview.has_links};
+                             [SCOPE_FABRIC] = ui->overview.census.has_links};
     return in_scope[binding->scope];
 }
 
@@ -105,7 +105,8 @@ static void click(struct ui *ui, int x, int y)
 {
     VECTOR_EACH (target, &ui->targets) {
         const struct rect *area = &target->area;
-        if (x >= area->x && x < area->x + area->width && y >= area->y && y < area->y + area->height) {
+        if (x >= area->x && x < area->x + area->width && y >= area->y &&
+            y < area->y + area->height) {
             target->act(ui, target->argument);
             return;
         }

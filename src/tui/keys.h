@@ -58,7 +58,7 @@ struct binding {
     struct stroke strokes[TAB_COUNT];
     /* For the bottom line, where a click does what the first stroke does: */
     const char *short_label, *short_help;
-    int rank; /* as a column's */
+    int rank;                            /* as a column's */
     bool (*is_apt)(const struct ui *ui); /* optional */
 };
 

@@ -25,7 +25,8 @@ static void share_body(const struct layout_needs *needs, struct rect body, struc
     const int spare = body.height - needs->list_lines - detail;
     const bool fills = detail && needs->has_gallery && spare > 0;
     layout->gallery = rect_take_bottom(&body, fills && spare >= GALLERY_LEAST_LINES ? spare : 0);
-    layout->detail = rect_take_bottom(&body, fills && !layout->gallery.height ? detail + spare : detail);
+    layout->detail =
+        rect_take_bottom(&body, fills && !layout->gallery.height ? detail + spare : detail);
     layout->list = body;
 }
 
@@ -98,7 +99,8 @@ void layout_columns(const struct column_size *sizes, size_t count, int width, in
                 wanted += int_max(sizes[i].full - widths[i], 0);
         for (size_t i = 0; i < count && (wanted <= spare || !rank); i++)
             if (widths[i] && sizes[i].rank == rank)
-                widths[i] += int_clamp(sizes[i].full - widths[i], 0, spare_width(widths, count, width));
+                widths[i] +=
+                    int_clamp(sizes[i].full - widths[i], 0, spare_width(widths, count, width));
     }
     stretch_columns(sizes, count, spare_width(widths, count, width), widths);
 }

@@ -33,13 +33,15 @@ void list_add(struct ui *ui, struct entry entry, const char *name, const char *c
 void list_add_row(struct ui *ui, const struct row *row, bool is_flipped)
 {
     const struct subject *subject = row->subject;
-    const struct entry entry = {row->index + 1, row, NULL, overview_gist(&ui->overview, row)->mark, is_flipped};
+    const struct entry entry = {row->index + 1, row, NULL, overview_gist(&ui->overview, row)->mark,
+                                is_flipped};
     if (!ui->list.terms.count) {
         list_add(ui, entry, subject->name, NULL);
         return;
     }
     list_add(ui, entry, subject->name,
-             (const char *const[]){subject_fact(subject, FACT_PEER_NODE), subject_fact(subject, FACT_NETDEV),
+             (const char *const[]){subject_fact(subject, FACT_PEER_NODE),
+                                   subject_fact(subject, FACT_NETDEV),
                                    subject_fact(subject, FACT_NEAREST_PORT),
                                    link_state_names[row->link.state], NULL});
 }
@@ -115,7 +117,8 @@ static struct total add_up(const struct ui *ui, const struct column *column)
         return total;
     VECTOR_EACH (entry, &ui->list) {
         const double value = column->value(&(struct place){ui, entry, column});
-        const double weight = column->total == TOTAL_SHARE ? (double)entry->row->link.bits_per_s : 1;
+        const double weight =
+            column->total == TOTAL_SHARE ? (double)entry->row->link.bits_per_s : 1;
         total.value = overview_sum(total.value, value * weight);
         total.known += isnan(value) ? 0 : 1;
         weights += isnan(value) ? 0 : weight;
@@ -139,7 +142,8 @@ static void follow(const struct list *list, struct list_state *state)
 
 bool list_can_sort_by(const struct list *list, size_t column)
 {
-    const struct column *chosen = column < list->columns.count ? &list->columns.items[column] : NULL;
+    const struct column *chosen =
+        column < list->columns.count ? &list->columns.items[column] : NULL;
     return chosen && chosen->size.least && (!column || chosen->value || chosen->word);
 }
 

@@ -38,8 +38,10 @@ static void draw_headings(struct ui *ui, struct rect line, const struct table_sh
         canvas_text(&ui->canvas, part, column->align == ALIGN_RIGHT ? ALIGN_RIGHT : ALIGN_LEFT,
                     sorts ? INK_SELECTED : INK_HEADING, column->heading);
         if (sorts)
-            canvas_put(&ui->canvas, part.x + (column->align == ALIGN_RIGHT ? part.width - length - 1 : length),
-                       part.y, (column->value != NULL) != state->is_reversed ? L'▼' : L'▲', INK_SELECTED);
+            canvas_put(&ui->canvas,
+                       part.x + (column->align == ALIGN_RIGHT ? part.width - length - 1 : length),
+                       part.y, (column->value != NULL) != state->is_reversed ? L'▼' : L'▲',
+                       INK_SELECTED);
         if (list_can_sort_by(&ui->list, i))
             ui_add_target(ui, part, action_sort_by, (int)i);
     }
@@ -55,7 +57,8 @@ void list_draw_mark(struct ui *ui, struct rect line, int position)
     ui_add_target(ui, line, action_click_entry, position);
 }
 
-static void draw_entry(struct ui *ui, struct rect line, const struct table_shape *shape, int position)
+static void draw_entry(struct ui *ui, struct rect line, const struct table_shape *shape,
+                       int position)
 {
     struct rect highlight = line;
     list_draw_mark(ui, line, position);
@@ -122,7 +125,8 @@ static void draw_scroll_bar(struct ui *ui, struct rect bar)
 {
     const int64_t count = (int64_t)ui->list.count;
     const int length = int_max((int)((int64_t)bar.height * bar.height / count), 1);
-    const int start = (int)((int64_t)ui_state(ui)->top * (bar.height - length) / (count - bar.height));
+    const int start =
+        (int)((int64_t)ui_state(ui)->top * (bar.height - length) / (count - bar.height));
     canvas_fill(&ui->canvas, bar, L'│', INK_DIM);
     canvas_fill(&ui->canvas, (struct rect){bar.x, bar.y + start, 1, length}, L'█', INK_DIM);
 }
@@ -130,7 +134,8 @@ static void draw_scroll_bar(struct ui *ui, struct rect bar)
 static struct table_shape shape_table(struct ui *ui, int width)
 {
     const struct column_set *columns = &ui->list.columns;
-    const struct table_shape shape = {width < 100 ? 1 : 2, width >= 132, memory_new(columns->count, sizeof(int))};
+    const struct table_shape shape = {width < 100 ? 1 : 2, width >= 132,
+                                      memory_new(columns->count, sizeof(int))};
     struct column_size *sizes = memory_new(columns->count, sizeof(*sizes));
     for (size_t i = 0; i < columns->count; i++) {
         sizes[i] = columns->items[i].size;

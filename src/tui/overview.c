@@ -4,7 +4,12 @@
 #include "base/clock.h"
 
 #include <math.h>
-#include <string.h>
+
+enum {
+    ROWS_IN_A_STEP = 2048
+};
+
+static const struct gist nothing_known = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, .mark = 0};
 
 double overview_sum(double sum, double value)
 {
@@ -35,7 +40,8 @@ double overview_value(const struct overview *overview, const struct row *row, en
 static uint64_t find_late_before(const struct monitor *monitor, const struct trend *trend)
 {
     const int64_t latest_ns = trend_time_ns(trend, 0), earlier_ns = trend_time_ns(trend, 1);
-    const int64_t period_ns = earlier_ns && latest_ns > earlier_ns ? latest_ns - earlier_ns : NS_PER_S;
+    const int64_t period_ns =
+        earlier_ns && latest_ns > earlier_ns ? latest_ns - earlier_ns : NS_PER_S;
     const uint64_t periods = 1 + (uint64_t)(3 * NS_PER_S / 2 / period_ns);
     return monitor->period > periods ? monitor->period - periods : 0;
 }
@@ -46,7 +52,7 @@ static void add_cells(struct overview *overview, const struct row *row, struct g
         const enum metric_id metric = row->present.ids[i];
         const struct cell *cell = row->cells[metric];
         double total = 0;
-        overview->has_metric[metric] |= cell->status != VALUE_MISSING;
+        overview->draft.has_metric[metric] |= cell->status != VALUE_MISSING;
         gist->has_stuck |= cell->status == VALUE_STUCK;
         /* A flap is counted under its cause too. */
         if (metrics[metric].group != GROUP_ERRORS || metric == METRIC_LINK_FLAPS)
@@ -59,52 +65,77 @@ static void add_cells(struct overview *overview, const struct row *row, struct g
     }
 }
 
+static void count_row(struct census *census, const struct row *row, const struct gist *gist)
+{
+    const enum subject_kind kind = row->subject->kind;
+    const enum link_state state = row->link.state;
+    census->has_gpus |= kind == SUBJECT_GPU;
+    if (!overview_is_port(row))
+        return;
+    census->has_states |= state != LINK_UNKNOWN;
+    census->has_links |= kind == SUBJECT_LINK;
+    census->has_ports |= kind == SUBJECT_PORT;
+    census->has_hosts |= kind == SUBJECT_PORT && row->subject->facts[FACT_HOST];
+    census->ports++;
+    census->up += state == LINK_UP;
+    census->unmeasured +=
+        (state >= LINK_UP || state == LINK_UNKNOWN) && (isnan(gist->rx) || isnan(gist->tx));
+    census->rx = overview_sum(census->rx, gist->rx);
+    census->tx = overview_sum(census->tx, gist->tx);
+}
+
 static void add_row(struct overview *overview, const struct row *row)
 {
     struct gist *gist = &overview->gists.items[row->index];
-    const enum subject_kind kind = row->subject->kind;
-    *gist = (struct gist){
-        .use = overview_value(overview, row, kind == SUBJECT_GPU ? METRIC_GPU_UTIL : METRIC_IFUTIL),
-        .rx = overview_value(overview, row, METRIC_RX_BYTES),
-        .tx = overview_value(overview, row, METRIC_TX_BYTES),
-        .wait = overview_value(overview, row, METRIC_XMIT_WAIT),
-        .error_rate = NAN,
-        .new_errors = NAN,
-        .errors = NAN,
-        .is_late = row->period < overview->late_before};
+    const uint8_t mark = gist->mark;
+    *gist = nothing_known;
+    gist->use = overview_value(overview, row,
+                               row->subject->kind == SUBJECT_GPU ? METRIC_GPU_UTIL : METRIC_IFUTIL);
+    gist->rx = overview_value(overview, row, METRIC_RX_BYTES);
+    gist->tx = overview_value(overview, row, METRIC_TX_BYTES);
+    gist->wait = overview_value(overview, row, METRIC_XMIT_WAIT);
+    gist->is_late = row->period < overview->late_before;
+    gist->mark = mark;
     add_cells(overview, row, gist);
-    overview->has_gpus |= kind == SUBJECT_GPU;
-    if (!overview_is_port(row))
-        return;
-    overview->has_states |= row->link.state != LINK_UNKNOWN;
-    overview->has_links |= kind == SUBJECT_LINK;
-    overview->has_ports |= kind == SUBJECT_PORT;
-    overview->has_hosts |= kind == SUBJECT_PORT && row->subject->facts[FACT_HOST];
-    overview->ports++;
-    overview->up += row->link.state == LINK_UP;
-    overview->unmeasured += (row->link.state >= LINK_UP || row->link.state == LINK_UNKNOWN) && (isnan(gist->rx) || isnan(gist->tx));
-    overview->rx = overview_sum(overview->rx, gist->rx);
-    overview->tx = overview_sum(overview->tx, gist->tx);
+    count_row(&overview->draft, row, gist);
 }
 
-void overview_update(struct overview *overview, const struct monitor *monitor,
-                   const struct trend *trend)
+static void add_findings(struct overview *overview, const struct monitor *monitor)
 {
-    *overview = (struct overview){.gists = overview->gists,
-                              .findings = overview->findings,
-                              .rx = NAN,
-                              .tx = NAN,
-                              .late_before = find_late_before(monitor, trend)};
-    while (overview->gists.count < monitor->rows.count)
-        VECTOR_PUSH(&overview->gists, (struct gist){0});
-    VECTOR_EACH (row, &monitor->rows)
-        add_row(overview, *row);
     finding_tracker_update(&overview->findings, monitor);
+    VECTOR_EACH (gist, &overview->gists)
+        gist->mark = 0;
     VECTOR_EACH (finding, &overview->findings.current) {
         struct gist *gist = &overview->gists.items[finding->row->index];
         if (!gist->mark)
             gist->mark = (uint8_t)(1 + finding->severity);
     }
+}
+
+void overview_cover(struct overview *overview, const struct monitor *monitor)
+{
+    while (overview->gists.count < monitor->rows.count)
+        VECTOR_PUSH(&overview->gists, nothing_known);
+}
+
+void overview_update(struct overview *overview, const struct monitor *monitor,
+                     const struct trend *trend)
+{
+    /* New rows change the order of all. */
+    if (!overview->is_updating || overview->rows != monitor->rows.count) {
+        overview_cover(overview, monitor);
+        overview->draft = (struct census){.rx = NAN, .tx = NAN};
+        overview->late_before = find_late_before(monitor, trend);
+        overview->rows = monitor->rows.count;
+        overview->done = 0;
+    }
+    overview->is_updating = overview->done < overview->rows;
+    for (size_t i = 0; i < ROWS_IN_A_STEP && overview->done < overview->rows; i++)
+        add_row(overview, monitor->rows.items[overview->done++]);
+    if (overview->is_updating)
+        return;
+    add_findings(overview, monitor);
+    overview->census = overview->draft;
 }
 
 void overview_free(struct overview *overview)

@@ -17,22 +17,38 @@ struct gist {
     bool is_late, has_stuck;
 };
 
+/* Links count as ports. */
+struct census {
+    size_t ports, up, unmeasured;
+    double rx, tx;
+    bool has_ports, has_links, has_hosts, has_gpus, has_states;
+    bool has_metric[METRIC_COUNT]; /* some row's device has it */
+};
+
 /* A zeroed one is empty. */
 struct overview {
     VECTOR(struct gist) gists; /* by row index */
     struct finding_tracker findings;
-    size_t ports, up, unmeasured; /* links count as ports */
-    double rx, tx;
-    bool has_ports, has_links, has_hosts, has_gpus, has_states;
-    bool has_metric[METRIC_COUNT]; /* some row's device has it */
-    uint64_t late_before;          /* values from periods before this one are too old to show */
+    struct census census;
+    uint64_t late_before; /* values from periods before this one are too old to show */
+    /* The update that is under way: */
+    struct census draft;
+    size_t done, rows;
+    bool is_updating;
 };
 
+/* Gives each new row a gist in which nothing is known. */
+void overview_cover(struct overview *overview, const struct monitor *monitor);
+/*
+ * Starts an update, or takes it a step further; `is_updating` is false once it is complete. In
+ * between, some gists are still those of the period before.
+ */
 void overview_update(struct overview *overview, const struct monitor *monitor,
-                   const struct trend *trend);
+                     const struct trend *trend);
 void overview_free(struct overview *overview);
 
-static inline const struct gist *overview_gist(const struct overview *overview, const struct row *row)
+static inline const struct gist *overview_gist(const struct overview *overview,
+                                               const struct row *row)
 {
     return &overview->gists.items[row->index];
 }
@@ -40,7 +56,8 @@ static inline const struct gist *overview_gist(const struct overview *overview, 
 /* A port, or a link; but not a retired one. */
 bool overview_is_port(const struct row *row);
 /* The latest value, or NaN if it is unknown or too old. */
-double overview_value(const struct overview *overview, const struct row *row, enum metric_id metric);
+double overview_value(const struct overview *overview, const struct row *row,
+                      enum metric_id metric);
 /* How much a counter has grown since the start, or NaN. `cell` may be NULL. */
 double overview_growth(const struct cell *cell);
 /* A sum to which NaN adds nothing, and which is NaN until something is added. */

@@ -8,7 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU};
+static const int fatal[] = {SIGSEGV, SIGBUS,  SIGFPE,  SIGILL,  SIGABRT,
+                            SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU};
 static struct sigaction earlier[LENGTH(fatal)];
 static struct termios settings;
 static char farewell[256];

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Gives the terminal back even when ibtop crashes, or is ended by a signal that it doesn't handle. */
+/* Gives the terminal back even when ibtop crashes, or is ended by a signal that it doesn't handle.
+ */
 #ifndef IBTOP_TUI_RESCUE_H
 #define IBTOP_TUI_RESCUE_H
 

@@ -12,6 +12,8 @@
 
 /* However fast samples come, the screen changes no more often than this. Keys don't wait for it. */
 #define FRAME_NS (45 * NS_PER_MS)
+/* After this much work, keys have their turn. */
+#define WORK_NS (4 * NS_PER_MS)
 
 struct screen {
     struct output output;
@@ -32,7 +34,7 @@ static struct screen *screen_of(struct output *output)
 
 static void request_frame(struct screen *screen)
 {
-    if (screen->terminal && !screen->is_streaming)
+    if (screen->terminal && !screen->is_streaming && !screen->watch.deadline_ns)
         screen->watch.deadline_ns = screen->next_frame_ns + 1;
 }
 
@@ -50,7 +52,8 @@ static bool choose_groups(struct screen *screen)
     struct output *output = &screen->output;
     const struct output before = *output;
     output->groups = screen->is_streaming ? 0 : ui_prompt_groups(&screen->ui);
-    output->slow_groups = screen->is_streaming ? 0 : ui_slow_groups(&screen->ui) | screen->free_groups;
+    output->slow_groups =
+        screen->is_streaming ? 0 : ui_slow_groups(&screen->ui) | screen->free_groups;
     return output->groups != before.groups || output->slow_groups != before.slow_groups;
 }
 
@@ -64,10 +67,7 @@ static void draw(struct screen *screen)
     /* A frame that is slow to make, or to send, leaves as much time again for all else. */
     const int64_t end_ns = clock_now_ns(), twice_ns = end_ns + (end_ns - start_ns);
     screen->next_frame_ns = twice_ns > start_ns + FRAME_NS ? twice_ns : start_ns + FRAME_NS;
-    screen->watch.deadline_ns = 0;
-    ui_settle_pause(ui);
-    if (ui_is_stale(ui))
-        request_frame(screen);
+    screen->watch.deadline_ns = ui_has_work(ui);
     if (choose_groups(screen))
         session_adjust(ui->session);
 }
@@ -95,8 +95,9 @@ static void set_streaming(struct screen *screen, bool streaming)
 {
     screen->is_streaming = streaming;
     screen->ui.wants_stream = false;
+    while (ui_work(&screen->ui))
+        continue;
     if (streaming) {
-        ui_settle_pause(&screen->ui);
         leave_screen(screen, TERMINAL_LINES);
         message(MESSAGE_NOTE, "s goes back to the screen, q quits");
     } else {
@@ -119,6 +120,16 @@ static void handle_input(struct screen *screen, struct input input)
         set_streaming(screen, !screen->is_streaming);
 }
 
+/* Returns whether there is something new to draw. */
+static bool work_briefly(struct ui *ui)
+{
+    const int64_t until_ns = clock_now_ns() + WORK_NS;
+    const bool was_updating = ui->overview.is_updating;
+    while (ui_work(ui) && clock_now_ns() < until_ns)
+        continue;
+    return !ui_has_work(ui) || (was_updating && !ui->overview.is_updating);
+}
+
 static void on_ready(void *context, short revents)
 {
     struct screen *screen = context;
@@ -129,8 +140,12 @@ static void on_ready(void *context, short revents)
     while (revents && !session->stopping && terminal_read(screen->terminal, &input))
         if (input.key != PRESS_OTHER)
             handle_input(screen, input);
-    if (!session->stopping && !screen->is_streaming)
+    if (session->stopping || screen->is_streaming)
+        return;
+    if (revents || work_briefly(&screen->ui))
         draw(screen);
+    else
+        screen->watch.deadline_ns = 1;
 }
 
 static void on_resize_or_continue(void *context, const siginfo_t *signal)
@@ -170,7 +185,8 @@ static bool start(struct output *output, struct session *session, struct error *
     stream_mute(screen->stream, true);
     choose_groups(screen);
     screen->ui.canvas.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-    screen->watch = (struct watch){terminal_keyboard(screen->terminal), POLLIN, 0, on_ready, screen};
+    screen->watch =
+        (struct watch){terminal_keyboard(screen->terminal), POLLIN, 0, on_ready, screen};
     loop_add(session->loop, &screen->watch);
     loop_on_signal(session->loop, SIGWINCH, on_resize_or_continue, screen);
     loop_on_signal(session->loop, SIGCONT, on_resize_or_continue, screen);
@@ -221,8 +237,11 @@ static void close_screen(struct output *output)
 
 struct output *screen_new(const struct screen_setup *setup, struct session *session)
 {
-    static const struct output_ops ops = {
-        .start = start, .sample = take_sample, .progress = take_progress, .finish = finish, .close = close_screen};
+    static const struct output_ops ops = {.start = start,
+                                          .sample = take_sample,
+                                          .progress = take_progress,
+                                          .finish = finish,
+                                          .close = close_screen};
     struct screen *screen = memory_new(1, sizeof(*screen));
     screen->output.ops = &ops;
     screen->stream = setup->stream;

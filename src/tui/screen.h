@@ -6,9 +6,9 @@
 #include "output/format.h"
 
 struct screen_setup {
-    struct style *style;   /* it must outlive the screen, which changes its units */
+    struct style *style; /* it must outlive the screen, which changes its units */
     bool columns_given;
-    struct output *stream; /* muted while the screen is up; `s` switches to it */
+    struct output *stream;     /* muted while the screen is up; `s` switches to it */
     metric_groups free_groups; /* they cost nothing, so they are always asked for */
 };
 

@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+enum {
+    ROWS_IN_A_STEP = 512
+};
+
 static void *copy_block(const void *block, size_t size)
 {
     return block ? memcpy(memory_resize(NULL, 1, size), block, size) : NULL;
@@ -39,21 +43,34 @@ struct snapshot *snapshot_new(const struct monitor *monitor, const struct trend 
     copy->rows = (struct rows){0};
     copy->processes = (struct processes){0};
     copy->by_name = (struct map){0};
-    VECTOR_EACH (row, &monitor->rows) {
-        VECTOR_PUSH(&copy->rows, copy_row(*row));
-        map_put(&copy->by_name, (*row)->subject->name, copy->rows.items[copy->rows.count - 1]);
-    }
     VECTOR_EACH (process, &monitor->processes)
         VECTOR_PUSH(&copy->processes, *process);
     trend_copy(&snapshot->trend, trend);
     return snapshot;
 }
 
-void snapshot_free(struct snapshot *snapshot)
+bool snapshot_fill(struct snapshot *snapshot, const struct monitor *monitor)
+{
+    struct monitor *copy = &snapshot->monitor;
+    for (size_t i = 0; i < ROWS_IN_A_STEP && copy->rows.count < monitor->rows.count; i++) {
+        struct row *row = copy_row(monitor->rows.items[copy->rows.count]);
+        VECTOR_PUSH(&copy->rows, row);
+        map_put(&copy->by_name, row->subject->name, row);
+    }
+    return copy->rows.count == monitor->rows.count;
+}
+
+bool snapshot_free(struct snapshot *snapshot)
 {
     if (!snapshot)
-        return;
+        return true;
+    struct rows *rows = &snapshot->monitor.rows;
+    for (size_t i = 0; i < ROWS_IN_A_STEP && rows->count; i++)
+        row_free(rows->items[--rows->count]);
+    if (rows->count)
+        return false;
     monitor_free(&snapshot->monitor);
     trend_free(&snapshot->trend);
     free(snapshot);
+    return true;
 }

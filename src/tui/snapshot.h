@@ -10,8 +10,11 @@ struct snapshot {
     struct trend trend;
 };
 
+/* A large fabric takes long to copy and to free, so both go in steps, until they return true. */
 struct snapshot *snapshot_new(const struct monitor *monitor, const struct trend *trend);
-/* Takes NULL too. */
-void snapshot_free(struct snapshot *snapshot);
+/* The monitor must be as it was at snapshot_new. */
+bool snapshot_fill(struct snapshot *snapshot, const struct monitor *monitor);
+/* The last step frees the snapshot itself. Takes NULL too. */
+bool snapshot_free(struct snapshot *snapshot);
 
 #endif

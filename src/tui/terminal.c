@@ -32,9 +32,10 @@ static void define_common_keys(void)
     static const struct {
         const char *sequence;
         int code;
-    } common[] = {{"\033[H", KEY_HOME},  {"\033OH", KEY_HOME},   {"\033[1~", KEY_HOME},  {"\033[7~", KEY_HOME},
-                  {"\033[F", KEY_END},   {"\033OF", KEY_END},    {"\033[4~", KEY_END},   {"\033[8~", KEY_END},
-                  {"\033OP", KEY_F(1)},  {"\033[11~", KEY_F(1)}, {"\033OS", KEY_F(4)},   {"\033[14~", KEY_F(4)},
+    } common[] = {{"\033[H", KEY_HOME},   {"\033OH", KEY_HOME}, {"\033[1~", KEY_HOME},
+                  {"\033[7~", KEY_HOME},  {"\033[F", KEY_END},  {"\033OF", KEY_END},
+                  {"\033[4~", KEY_END},   {"\033[8~", KEY_END}, {"\033OP", KEY_F(1)},
+                  {"\033[11~", KEY_F(1)}, {"\033OS", KEY_F(4)}, {"\033[14~", KEY_F(4)},
                   {"\033[Z", KEY_BTAB}};
     for (size_t i = 0; i < LENGTH(common); i++)
         if (!key_defined(common[i].sequence))
@@ -63,7 +64,8 @@ static void configure(struct terminal *terminal)
 
 static FILE *open_keyboard(void)
 {
-    int fd = isatty(STDIN_FILENO) ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open("/dev/tty", O_RDONLY | O_CLOEXEC);
+    int fd = isatty(STDIN_FILENO) ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                  : open("/dev/tty", O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     FILE *keyboard = fdopen(fd, "r");
@@ -97,7 +99,10 @@ struct terminal *terminal_open(struct error *error)
     terminal->screen = newterm(NULL, stdout, terminal->keyboard);
     terminal->mode = terminal->screen ? TERMINAL_SCREEN : TERMINAL_AS_FOUND;
     if (!terminal->screen || !tigetstr("cup")) {
-        error_set(error, "the terminal type '%s' is unknown here, or can't move its cursor; try TERM=xterm-256color", getenv("TERM"));
+        error_set(error,
+                  "the terminal type '%s' is unknown here, or can't move its cursor; try "
+                  "TERM=xterm-256color",
+                  getenv("TERM"));
         terminal_close(terminal);
         return NULL;
     }
@@ -150,7 +155,8 @@ int terminal_keyboard(const struct terminal *terminal)
 /* Events that came together are one key for curses: a press and its release, above all. */
 static struct input read_mouse(void)
 {
-    const mmask_t clicks = BUTTON1_PRESSED | BUTTON1_CLICKED | BUTTON1_DOUBLE_CLICKED | BUTTON1_TRIPLE_CLICKED;
+    const mmask_t clicks =
+        BUTTON1_PRESSED | BUTTON1_CLICKED | BUTTON1_DOUBLE_CLICKED | BUTTON1_TRIPLE_CLICKED;
     struct input input = {.key = PRESS_OTHER};
     for (MEVENT event; getmouse(&event) == OK;)
         if (event.bstate & clicks)
@@ -163,10 +169,11 @@ static struct input read_mouse(void)
 static int translate(int code)
 {
     static const int pairs[][2] = {
-        {KEY_UP, PRESS_UP},         {KEY_DOWN, PRESS_DOWN},       {KEY_LEFT, PRESS_LEFT}, {KEY_RIGHT, PRESS_RIGHT},
-        {KEY_PPAGE, PRESS_PAGE_UP}, {KEY_NPAGE, PRESS_PAGE_DOWN}, {KEY_HOME, PRESS_HOME}, {KEY_END, PRESS_END},
-        {KEY_BTAB, PRESS_BACK_TAB}, {KEY_F(1), PRESS_F1},         {KEY_F(4), PRESS_F4},   {KEY_F(6), PRESS_F6},
-        {KEY_F(10), PRESS_F10},     {KEY_BACKSPACE, PRESS_ERASE}, {KEY_ENTER, PRESS_ENTER}};
+        {KEY_UP, PRESS_UP},       {KEY_DOWN, PRESS_DOWN},       {KEY_LEFT, PRESS_LEFT},
+        {KEY_RIGHT, PRESS_RIGHT}, {KEY_PPAGE, PRESS_PAGE_UP},   {KEY_NPAGE, PRESS_PAGE_DOWN},
+        {KEY_HOME, PRESS_HOME},   {KEY_END, PRESS_END},         {KEY_BTAB, PRESS_BACK_TAB},
+        {KEY_F(1), PRESS_F1},     {KEY_F(4), PRESS_F4},         {KEY_F(6), PRESS_F6},
+        {KEY_F(10), PRESS_F10},   {KEY_BACKSPACE, PRESS_ERASE}, {KEY_ENTER, PRESS_ENTER}};
     for (size_t i = 0; i < LENGTH(pairs); i++)
         if (pairs[i][0] == code)
             return pairs[i][1];
@@ -192,7 +199,9 @@ bool terminal_read(struct terminal *terminal, struct input *input)
     if (kind == KEY_CODE_YES)
         *input = code == KEY_MOUSE ? read_mouse() : (struct input){.key = translate((int)code)};
     else
-        *input = (struct input){.key = code == '\n' ? PRESS_ENTER : code == '\b' ? PRESS_ERASE : (int)code};
+        *input = (struct input){.key = code == '\n'   ? PRESS_ENTER
+                                       : code == '\b' ? PRESS_ERASE
+                                                      : (int)code};
     return kind != ERR;
 }
 
@@ -210,11 +219,13 @@ static void show_line(const struct terminal *terminal, const struct glyph *glyph
     cchar_t cells[WIDTH_MAX];
     int count = 0;
     for (int x = 0; x < width; x++)
-        if (x && glyphs[x].code == glyphs[x - 1].code && glyphs[x].ink == glyphs[x - 1].ink && count) {
+        if (x && glyphs[x].code == glyphs[x - 1].code && glyphs[x].ink == glyphs[x - 1].ink &&
+            count) {
             cells[count] = cells[count - 1];
             count++;
         } else if (glyphs[x].code) {
-            setcchar(&cells[count++], (const wchar_t[]){glyphs[x].code, 0}, terminal->palette.attributes[glyphs[x].ink],
+            setcchar(&cells[count++], (const wchar_t[]){glyphs[x].code, 0},
+                     terminal->palette.attributes[glyphs[x].ink],
                      terminal->palette.pairs[glyphs[x].ink], NULL);
         }
     mvadd_wchnstr(y, 0, cells, count);

@@ -58,8 +58,7 @@ static void open_slice(struct trend *trend, int64_t wall_ns)
     trend->newest = (trend->newest + 1) % trend->depth;
     trend->count += trend->count < trend->depth;
     trend->wall_ns[trend->newest] = wall_ns;
-    memset(trend->points + trend->newest * trend->rows, 0xff,
-           trend->rows * sizeof(*trend->points));
+    memset(trend->points + trend->newest * trend->rows, 0xff, trend->rows * sizeof(*trend->points));
 }
 
 static void add_port(uint16_t *point, const struct monitor *monitor, const struct row *row)
@@ -105,8 +104,8 @@ void trend_add(struct trend *trend, const struct monitor *monitor)
     }
 }
 
-bool trend_value(const struct trend *trend, const struct row *row, enum series series,
-                   size_t age, double *value)
+bool trend_value(const struct trend *trend, const struct row *row, enum series series, size_t age,
+                 double *value)
 {
     if (age >= trend->count || row->index >= trend->rows)
         return false;

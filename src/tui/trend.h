@@ -32,8 +32,8 @@ struct trend {
 /* Adds the monitor's latest period, or for a baseline, a gap. */
 void trend_add(struct trend *trend, const struct monitor *monitor);
 /* `age` is 0 for the latest period. */
-bool trend_value(const struct trend *trend, const struct row *row, enum series series,
-                   size_t age, double *value);
+bool trend_value(const struct trend *trend, const struct row *row, enum series series, size_t age,
+                 double *value);
 /* 0 in a gap, and before the first period. */
 int64_t trend_time_ns(const struct trend *trend, size_t age);
 void trend_copy(struct trend *copy, const struct trend *trend);

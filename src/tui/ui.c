@@ -4,8 +4,9 @@
 #include <stdio.h>
 
 static const struct view *const views[VIEW_COUNT] = {
-    &view_ports, &view_health,   &view_processes, &view_gpus,     &view_links,  &view_switches, &view_hosts,
-    &view_map,   &view_findings, &view_members,   &view_counters, &view_driver, &view_help};
+    &view_ports,    &view_health, &view_processes, &view_gpus,     &view_links,
+    &view_switches, &view_hosts,  &view_map,       &view_findings, &view_members,
+    &view_counters, &view_driver, &view_help};
 
 void ui_init(struct ui *ui, struct session *session, struct style *style, bool columns_given)
 {
@@ -14,7 +15,7 @@ void ui_init(struct ui *ui, struct session *session, struct style *style, bool c
                       .columns_given = columns_given,
                       .monitor = &session->monitor,
                       .trend = &ui->live_trend,
-                      .overview_is_stale = true,
+                      .list_is_stale = true,
                       .fabric_view = VIEW_LINKS,
                       .speed = 1};
 }
@@ -24,92 +25,14 @@ void ui_free(struct ui *ui)
     canvas_free(&ui->canvas);
     journal_free(&ui->journal);
     trend_free(&ui->live_trend);
-    snapshot_free(ui->snapshot);
+    while (!snapshot_free(ui->snapshot))
+        continue;
     overview_free(&ui->overview);
     groups_free(&ui->groups);
     list_free(&ui->list);
     free(ui->opened_row);
     free(ui->opened_group);
     VECTOR_FREE(&ui->targets);
-}
-
-void ui_take_sample(struct ui *ui, const struct sample *sample)
-{
-    const struct monitor *monitor = &ui->session->monitor;
-    if (sample->rewound) {
-        ui->live_trend.count = 0;
-        ui->overview.findings.current.count = 0;
-    }
-    if (!sample->partial)
-        trend_add(&ui->live_trend, monitor);
-    if (sample->has_processes && !ui->snapshot)
-        ui->processes_period = monitor->period;
-    ui->overview_is_stale |= !ui->snapshot;
-}
-
-/* Until the user chooses, the first screen is the one that suits what is watched. */
-static void choose_first_tab(struct ui *ui)
-{
-    const struct overview *overview = &ui->overview;
-    if (ui->tab_chosen || ui->trail_length || ui->tab == TAB_FABRIC || !ui_has_tab(ui, TAB_FABRIC))
-        return;
-    ui->fabric_view = overview->has_links ? VIEW_LINKS : VIEW_MAP;
-    ui_show_tab(ui, TAB_FABRIC);
-}
-
-/* Ranks a view by the measure, or at first by --sort. */
-static void choose_sort(struct ui *ui)
-{
-    struct list_state *state = ui_state(ui);
-    struct column_set columns = {0};
-    const bool is_measured = ui_view(ui)->is_measured;
-    if (state->has_sort)
-        return;
-    state->has_sort = true;
-    ui->list.count = 0;
-    ui_view(ui)->add_columns(ui, &columns);
-    for (size_t i = 0; i < columns.count; i++) {
-        const struct column *column = &columns.items[i];
-        const bool by_option = ui->style->sorted && !ui->measure_chosen && ui_view(ui)->lists_rows;
-        if (by_option ? column->has_metric && column->metric == ui->style->sort
-                      : is_measured && column->measure == 1 + (int)ui->measure)
-            state->sort = i;
-    }
-    VECTOR_FREE(&columns);
-}
-
-void ui_refresh(struct ui *ui)
-{
-    if (ui->overview_is_stale) {
-        overview_update(&ui->overview, ui->monitor, ui->trend);
-        choose_first_tab(ui);
-    }
-    if (ui_is_stale(ui)) {
-        choose_sort(ui);
-        list_build(ui);
-    }
-    ui->overview_is_stale = ui->list_is_stale = false;
-}
-
-void ui_settle_pause(struct ui *ui)
-{
-    const bool freezes = ui->is_paused && !ui_playback(ui);
-    if (freezes == (ui->snapshot != NULL))
-        return;
-    /* The findings stay those of the session's own rows, which outlive any snapshot. */
-    if (freezes)
-        ui_refresh(ui);
-    snapshot_free(ui->snapshot);
-    ui->snapshot = freezes ? snapshot_new(&ui->session->monitor, &ui->live_trend) : NULL;
-    ui->monitor = freezes ? &ui->snapshot->monitor : &ui->session->monitor;
-    ui->trend = freezes ? &ui->snapshot->trend : &ui->live_trend;
-    ui->list_is_stale = true;
-    ui->overview_is_stale = !freezes;
-}
-
-bool ui_is_stale(const struct ui *ui)
-{
-    return ui->overview_is_stale || ui->list_is_stale;
 }
 
 metric_groups ui_slow_groups(const struct ui *ui)
@@ -124,7 +47,8 @@ metric_groups ui_prompt_groups(const struct ui *ui)
 {
     const bool is_on_show = ui->tab == TAB_HEALTH || ui->view == VIEW_COUNTERS ||
                             (ui->tab == TAB_FABRIC && ui->measure != MEASURE_USE);
-    return ui->overview.has_links && is_on_show && ui->session->schedule.interval_ns >= NS_PER_S
+    return ui->overview.census.has_links && is_on_show &&
+                   ui->session->schedule.interval_ns >= NS_PER_S
                ? GROUP_BIT(GROUP_ERRORS) | GROUP_BIT(GROUP_CONGESTION)
                : 0;
 }
@@ -141,16 +65,16 @@ struct list_state *ui_state(struct ui *ui)
 
 bool ui_has_tab(const struct ui *ui, enum tab tab)
 {
-    const struct overview *overview = &ui->overview;
+    const struct census *census = &ui->overview.census;
     switch (tab) {
     case TAB_PORTS:
-        return overview->has_ports || !overview->has_links;
+        return census->has_ports || !census->has_links;
     case TAB_PROCESSES:
-        return ui->monitor->has_processes || (ui->session->feed->is_local && !overview->has_links);
+        return ui->monitor->has_processes || (ui->session->feed->is_local && !census->has_links);
     case TAB_GPUS:
-        return overview->has_gpus;
+        return census->has_gpus;
     case TAB_FABRIC:
-        return overview->has_links || overview->has_hosts;
+        return census->has_links || census->has_hosts;
     default:
         return true;
     }
@@ -166,7 +90,7 @@ static enum view_id view_of_tab(const struct ui *ui, enum tab tab)
 const char *ui_tab_title(const struct ui *ui, enum tab tab)
 {
     if (tab == TAB_FABRIC)
-        return ui->overview.has_links ? "Fabric" : "Hosts";
+        return ui->overview.census.has_links ? "Fabric" : "Hosts";
     return views[view_of_tab(ui, tab)]->title;
 }
 

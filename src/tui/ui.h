@@ -4,10 +4,10 @@
 #define IBTOP_TUI_UI_H
 
 #include "output/format.h"
-#include "tui/overview.h"
 #include "tui/groups.h"
 #include "tui/journal.h"
 #include "tui/list.h"
+#include "tui/overview.h"
 #include "tui/snapshot.h"
 
 enum tab {
@@ -56,7 +56,9 @@ struct ui {
     const struct monitor *monitor;
     const struct trend *trend;
     struct trend live_trend;
-    struct snapshot *snapshot;
+    struct snapshot *snapshot; /* being filled, shown, or being freed */
+    bool snapshot_is_spoilt;   /* a sample came before it was full, or the pause is over */
+    bool pause_is_overdue;     /* that has happened once: the next is filled in one go */
     uint64_t processes_period; /* the latest that listed them */
     struct overview overview;
     struct groups groups;
@@ -87,13 +89,18 @@ struct ui {
 void ui_init(struct ui *ui, struct session *session, struct style *style, bool columns_given);
 void ui_free(struct ui *ui);
 
+/* In ui_update.c: */
 /* After the session's monitor has taken a sample. */
 void ui_take_sample(struct ui *ui, const struct sample *sample);
-/* Brings the overview and the list up to date. */
+/*
+ * One short step of what is left to do after a sample, a pause or its end; false if there was
+ * nothing. Keys can be answered between steps.
+ */
+bool ui_work(struct ui *ui);
+bool ui_has_work(const struct ui *ui);
+/* Brings the list up to date. */
 void ui_refresh(struct ui *ui);
-bool ui_is_stale(const struct ui *ui);
-/* Freezes or thaws what is shown, to match `is_paused`. Slow in a large fabric: draw first. */
-void ui_settle_pause(struct ui *ui);
+
 /* What must be read, beyond traffic, for the current view and for findings. */
 metric_groups ui_slow_groups(const struct ui *ui);
 /* Of those, what must not wait for a fabric's slow sweep, since the user is looking at it. */

@@ -65,7 +65,7 @@ struct column {
     enum align align;
     enum metric_id metric;
     bool has_metric;
-    int measure; /* 0, or 1 + the measure that ranks by it */
+    int measure;     /* 0, or 1 + the measure that ranks by it */
     size_t argument; /* for its functions */
     enum column_total total;
     double (*value)(const struct place *place);     /* NaN if unknown */

@@ -54,7 +54,8 @@ static void add_driver_counters(struct ui *ui)
 /* Traffic is meant to grow. */
 static enum ink ink_of(const struct entry *entry)
 {
-    return metric_of(entry) <= METRIC_TX_BYTES ? INK_PLAIN : counters_ink(entry->item, metric_of(entry));
+    return metric_of(entry) <= METRIC_TX_BYTES ? INK_PLAIN
+                                               : counters_ink(entry->item, metric_of(entry));
 }
 
 static void describe_name(const struct place *place, struct field *field)
@@ -64,7 +65,8 @@ static void describe_name(const struct place *place, struct field *field)
 
 static double part_value(const struct place *place)
 {
-    return counters_part(place->ui, place->entry->row, place->entry->item, (enum counter_part)place->column->argument);
+    return counters_part(place->ui, place->entry->row, place->entry->item,
+                         (enum counter_part)place->column->argument);
 }
 
 static void describe_part(const struct place *place, struct field *field)
@@ -105,10 +107,12 @@ static void draw_detail(struct ui *ui, struct rect area, const struct entry *ent
 {
     const struct cell *cell = entry->item;
     struct rect inside = canvas_box(&ui->canvas, area);
-    struct rect title = {inside.x - 1, area.y, inside.width + 1, 1}, line = rect_take_top(&inside, 1);
+    struct rect title = {inside.x - 1, area.y, inside.width + 1, 1},
+                line = rect_take_top(&inside, 1);
     char time[TIME_TEXT_SIZE];
     canvas_add(&ui->canvas, &title, INK_STRONG, " %s ", entry->row->subject->name);
-    canvas_offer(&ui->canvas, &title, INK_DIM, " new since %s ", clock_format(time, ui->monitor->start_wall_ns, TIME_HMS, false));
+    canvas_offer(&ui->canvas, &title, INK_DIM, " new since %s ",
+                 clock_format(time, ui->monitor->start_wall_ns, TIME_HMS, false));
     detail_draw_facts(ui, inside, entry->row);
     if (cell->status == VALUE_STUCK && counters_draw_stuck(ui, line, entry->row, metric_of(entry)))
         return;
@@ -127,8 +131,9 @@ static const char *explain_counters(const struct ui *ui)
 
 static const char *explain_driver(const struct ui *ui)
 {
-    return ui->session->feed->is_local ? "No counters yet. They come with the next sample, if the driver has others."
-                                       : "A driver's other counters are shown for this host's own ports, live.";
+    return ui->session->feed->is_local
+               ? "No counters yet. They come with the next sample, if the driver has others."
+               : "A driver's other counters are shown for this host's own ports, live.";
 }
 
 const struct view view_counters = {

@@ -6,26 +6,30 @@ static void add_entries(struct ui *ui)
 {
     VECTOR_EACH (finding, &ui->overview.findings.current)
         list_add(ui,
-                 (struct entry){.id = (uint64_t)(uintptr_t)finding->rule << 20 | (finding->row->index + 1),
+                 (struct entry){.id = (uint64_t)(uintptr_t)finding->rule << 20 |
+                                      (finding->row->index + 1),
                                 .row = finding->row,
                                 .item = finding,
                                 .mark = (uint8_t)(1 + finding->severity)},
                  "", (const char *const[]){finding->text, severity_names[finding->severity], NULL});
     for (size_t i = ui->journal.count; i-- > 0;) {
         const struct note *note = &ui->journal.items[i];
-        list_add(ui, (struct entry){.id = note->number, .item = note}, "", (const char *const[]){note->text, NULL});
+        list_add(ui, (struct entry){.id = note->number, .item = note}, "",
+                 (const char *const[]){note->text, NULL});
     }
 }
 
 static const char *text_of(const struct entry *entry)
 {
-    return entry->row ? ((const struct finding *)entry->item)->text : ((const struct note *)entry->item)->text;
+    return entry->row ? ((const struct finding *)entry->item)->text
+                      : ((const struct note *)entry->item)->text;
 }
 
 static void describe_kind(const struct place *place, struct field *field)
 {
     const uint8_t mark = place->entry->mark;
-    field_set(field, mark ? ink_of_mark(mark) : INK_DIM, "%s", mark ? severity_names[mark - 1] : "message");
+    field_set(field, mark ? ink_of_mark(mark) : INK_DIM, "%s",
+              mark ? severity_names[mark - 1] : "message");
 }
 
 static int64_t time_of(const struct entry *entry)

@@ -33,9 +33,11 @@ static double value_of(const struct place *place, enum metric_id metric)
 
 static void describe_memory(const struct place *place, struct field *field)
 {
-    const double used = value_of(place, METRIC_GPU_MEMORY), total = value_of(place, METRIC_GPU_MEMORY_TOTAL);
+    const double used = value_of(place, METRIC_GPU_MEMORY),
+                 total = value_of(place, METRIC_GPU_MEMORY_TOTAL);
     if (!isnan(used) && !isnan(total))
-        field_set(field, INK_PLAIN, "%.*f/%.0f", field->width > 8, used / BYTES_PER_GB, total / BYTES_PER_GB);
+        field_set(field, INK_PLAIN, "%.*f/%.0f", field->width > 8, used / BYTES_PER_GB,
+                  total / BYTES_PER_GB);
 }
 
 /* 0 if all that is known is well; NaN if nothing is. */
@@ -44,7 +46,8 @@ static double memory_health(const struct place *place)
     double health = NAN;
     for (size_t i = LENGTH(memory_faults); i-- > 0;) {
         const double value = value_of(place, memory_faults[i].metric);
-        health = isnan(value) ? health : fmax(health, value > 0 ? (double)(LENGTH(memory_faults) - i) : 0);
+        health = isnan(value) ? health
+                              : fmax(health, value > 0 ? (double)(LENGTH(memory_faults) - i) : 0);
     }
     return health;
 }
@@ -53,7 +56,8 @@ static void describe_health(const struct place *place, struct field *field)
 {
     const double health = memory_health(place);
     if (health > 0)
-        field_set(field, INK_FAULT, "%s", memory_faults[LENGTH(memory_faults) - (size_t)health].word);
+        field_set(field, INK_FAULT, "%s",
+                  memory_faults[LENGTH(memory_faults) - (size_t)health].word);
     else if (health == 0)
         field_set(field, INK_GOOD, "ok");
 }
@@ -68,7 +72,8 @@ static struct column whole_column(const struct ui *ui, enum metric_id metric, in
 
 static void add_columns(const struct ui *ui, struct column_set *columns)
 {
-    struct column memory = column_metric(ui, METRIC_GPU_MEMORY, 1), health = column_new("HEALTH", 6, 7, 2);
+    struct column memory = column_metric(ui, METRIC_GPU_MEMORY, 1),
+                  health = column_new("HEALTH", 6, 7, 2);
     struct column model = column_fact("MODEL", FACT_MODEL, 24, 8);
     struct column nearest = column_fact("NEAREST", FACT_NEAREST_PORT, 12, 3);
     column_rename(&memory, "memGB");
@@ -99,8 +104,12 @@ static void draw_faults(struct ui *ui, struct rect line, const struct row *row)
         const enum metric_id metric = memory_faults[i].metric;
         const double value = overview_value(&ui->overview, row, metric);
         char count[NUMBER_TEXT_SIZE];
-        const char *text = isnan(value) ? "-" : metric == METRIC_GPU_ECC_ERRORS ? figure_fit(count, value, 0, 6) : value > 0 ? "YES" : "no";
-        canvas_offer(&ui->canvas, &line, value > 0 ? INK_FAULT : INK_DIM, "%s%s %s", i ? "  " : "", memory_faults[i].label, text);
+        const char *text = isnan(value)                      ? "-"
+                           : metric == METRIC_GPU_ECC_ERRORS ? figure_fit(count, value, 0, 6)
+                           : value > 0                       ? "YES"
+                                                             : "no";
+        canvas_offer(&ui->canvas, &line, value > 0 ? INK_FAULT : INK_DIM, "%s%s %s", i ? "  " : "",
+                     memory_faults[i].label, text);
     }
 }
 
@@ -117,7 +126,8 @@ static void draw_detail(struct ui *ui, struct rect area, const struct entry *ent
     if (!row_latest(row, METRIC_GPU_MEMORY_TOTAL, &memory.top) || memory.top <= 0)
         memory.top = graph_highest(&memory, half);
     memory.top = fmax(ceil(memory.top / BYTES_PER_GB), 1) * BYTES_PER_GB;
-    detail_draw_plot(ui, rect_take_left(&inside, half), (struct plot){ui->trend, row, SERIES_USE, 100, INK_RX}, 1, "%gpu");
+    detail_draw_plot(ui, rect_take_left(&inside, half),
+                     (struct plot){ui->trend, row, SERIES_USE, 100, INK_RX}, 1, "%gpu");
     detail_draw_plot(ui, rect_take_right(&inside, half), memory, BYTES_PER_GB, "memGB");
 }
 

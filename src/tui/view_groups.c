@@ -24,7 +24,8 @@ void view_groups_add_entries(struct ui *ui)
 {
     groups_build(&ui->groups, grouping_of(ui), ui->monitor, &ui->overview);
     VECTOR_EACH (group, &ui->groups)
-        list_add(ui, (struct entry){.id = id_of(group->name), .item = group, .mark = group->mark}, group->name, NULL);
+        list_add(ui, (struct entry){.id = id_of(group->name), .item = group, .mark = group->mark},
+                 group->name, NULL);
 }
 
 static const struct group *group_of(const struct place *place)
@@ -65,7 +66,8 @@ static void describe_up(const struct place *place, struct field *field)
     if (!group->up && group->first->link.state == LINK_SILENT)
         field_set(field, INK_FAULT, "silent");
     else
-        field_set(field, group->up < group->members ? INK_FAULT : INK_GOOD, "%zu/%zu", group->up, group->members);
+        field_set(field, group->up < group->members ? INK_FAULT : INK_GOOD, "%zu/%zu", group->up,
+                  group->members);
 }
 
 static void describe_problem(const struct place *place, struct field *field)
@@ -107,13 +109,16 @@ void view_groups_add_columns(const struct ui *ui, struct column_set *columns)
     problem.describe = describe_problem;
     VECTOR_PUSH(columns, name);
     VECTOR_PUSH(columns, up);
-    VECTOR_PUSH(columns, of_group(column_metric(ui, METRIC_RX_BYTES, 6), offsetof(struct group, rx)));
-    VECTOR_PUSH(columns, of_group(column_metric(ui, METRIC_TX_BYTES, 6), offsetof(struct group, tx)));
+    VECTOR_PUSH(columns,
+                of_group(column_metric(ui, METRIC_RX_BYTES, 6), offsetof(struct group, rx)));
+    VECTOR_PUSH(columns,
+                of_group(column_metric(ui, METRIC_TX_BYTES, 6), offsetof(struct group, tx)));
     VECTOR_PUSH(columns, share_column(ui, "%min", offsetof(struct group, use_least), 5));
     VECTOR_PUSH(columns, mean);
     VECTOR_PUSH(columns, share_column(ui, "%max", offsetof(struct group, use_most), 1));
     VECTOR_PUSH(columns, column_bar(7));
-    VECTOR_PUSH(columns, of_group(column_metric(ui, METRIC_XMIT_WAIT, 4), offsetof(struct group, wait)));
+    VECTOR_PUSH(columns,
+                of_group(column_metric(ui, METRIC_XMIT_WAIT, 4), offsetof(struct group, wait)));
     VECTOR_PUSH(columns, of_group(column_new_errors(3), offsetof(struct group, new_errors)));
     VECTOR_PUSH(columns, errors);
     VECTOR_PUSH(columns, problem);
@@ -128,7 +133,8 @@ const char *view_groups_explain(const struct ui *ui)
 {
     if (grouping_of(ui) == BY_SWITCH)
         return "No switch was found.";
-    return "No adapter's description names its host. Set the descriptions to 'HOST DEVICE', as rdma-ndd does, or give --node-name-map.";
+    return "No adapter's description names its host. Set the descriptions to 'HOST DEVICE', as "
+           "rdma-ndd does, or give --node-name-map.";
 }
 
 const struct view view_switches = {

@@ -43,8 +43,8 @@ static void describe_end(const struct place *place, struct field *field)
     const bool other = place->column->argument;
     const char *node = end_fact(entry, other, FACT_NODE, FACT_PEER_NODE);
     if (*node)
-        field_set(field, entry->mark && !other ? ink_of_mark(entry->mark) : INK_PLAIN, "%s:%s", node,
-                  end_fact(entry, other, FACT_PORT, FACT_PEER_PORT));
+        field_set(field, entry->mark && !other ? ink_of_mark(entry->mark) : INK_PLAIN, "%s:%s",
+                  node, end_fact(entry, other, FACT_PORT, FACT_PEER_PORT));
 }
 
 /* Measured on the first entries only: a fabric has too many to measure for each key. */
@@ -56,7 +56,13 @@ static int measure_ends(const struct ui *ui, const struct column *column)
     int longest = 0;
     for (size_t i = 0; i < ui->list.count && i < MEASURED; i++) {
         struct field field;
-        column_describe(&(struct place){ui, &ui->list.items[i * ui->list.count / (ui->list.count < MEASURED ? ui->list.count : MEASURED)], column}, 0, &field);
+        column_describe(
+            &(struct place){
+                ui,
+                &ui->list.items[i * ui->list.count /
+                                (ui->list.count < MEASURED ? ui->list.count : MEASURED)],
+                column},
+            0, &field);
         longest = int_max(longest, canvas_measure(&ui->canvas, field.text));
     }
     return longest;
@@ -68,14 +74,16 @@ static struct column end_column(const struct ui *ui, const char *heading, bool o
     column.align = ALIGN_NAME;
     column.argument = other;
     column.describe = describe_end;
-    const int longest = int_max(measure_ends(ui, &column), other || ui->view == VIEW_MEMBERS ? 0 : ui->list.name_width);
-    column.size = column_new(heading, int_min(longest, ui->canvas.width < 60 ? 14 : 18), longest, other).size;
+    const int longest = int_max(measure_ends(ui, &column),
+                                other || ui->view == VIEW_MEMBERS ? 0 : ui->list.name_width);
+    column.size =
+        column_new(heading, int_min(longest, ui->canvas.width < 60 ? 14 : 18), longest, other).size;
     return column;
 }
 
 static void add_columns(const struct ui *ui, struct column_set *columns)
 {
-    const bool has_links = ui->overview.has_links;
+    const bool has_links = ui->overview.census.has_links;
     struct column other_end = end_column(ui, "OTHER END", true);
     if (!has_links)
         other_end.size = (struct column_size){0};

@@ -31,7 +31,9 @@ static const struct {
 static double measure_of(const struct ui *ui, const struct row *row)
 {
     const struct gist *gist = overview_gist(&ui->overview, row);
-    return ui->measure == MEASURE_USE ? gist->use : ui->measure == MEASURE_WAIT ? gist->wait : gist->new_errors;
+    return ui->measure == MEASURE_USE    ? gist->use
+           : ui->measure == MEASURE_WAIT ? gist->wait
+                                         : gist->new_errors;
 }
 
 static struct map_shape shape_with(const struct ui *ui, int width, int tile)
@@ -57,7 +59,8 @@ static struct map_shape shape_map(const struct ui *ui, int width, int lines)
 
 static void draw_step(struct canvas *canvas, struct rect tile, int step)
 {
-    canvas_fill(canvas, tile, (canvas->unicode ? L"·▂▃▅▇" : L".:+o#")[step], (enum ink)(INK_HEAT + step));
+    canvas_fill(canvas, tile, (canvas->unicode ? L"·▂▃▅▇" : L".:+o#")[step],
+                (enum ink)(INK_HEAT + step));
 }
 
 static void draw_tile(struct ui *ui, struct rect tile, const struct row *row)
@@ -70,12 +73,14 @@ static void draw_tile(struct ui *ui, struct rect tile, const struct row *row)
     while (step < STEPS - 1 && value >= scales[ui->measure].bounds[step])
         step++;
     if (row->link.state != LINK_UP && row->link.state != LINK_UNKNOWN) {
-        canvas_add(&ui->canvas, &tile, INK_FAULT, "%.4s", has_room ? link_state_names[row->link.state] : "X");
+        canvas_add(&ui->canvas, &tile, INK_FAULT, "%.4s",
+                   has_room ? link_state_names[row->link.state] : "X");
     } else if (isnan(value)) {
         canvas_text(&ui->canvas, tile, ALIGN_RIGHT, INK_DIM, has_room ? "-" : "?");
     } else if (has_room) {
         canvas_fill(&ui->canvas, tile, L' ', (enum ink)(INK_TILE + step));
-        canvas_text(&ui->canvas, tile, ALIGN_RIGHT, (enum ink)(INK_TILE + step), figure_fit(text, value, 0, tile.width));
+        canvas_text(&ui->canvas, tile, ALIGN_RIGHT, (enum ink)(INK_TILE + step),
+                    figure_fit(text, value, 0, tile.width));
     } else {
         draw_step(&ui->canvas, tile, step);
     }
@@ -88,7 +93,10 @@ static void draw_host(struct ui *ui, struct rect line, const struct map_shape *s
     list_draw_mark(ui, line, position);
     rect_take_left(&line, 1);
     canvas_text(&ui->canvas, rect_take_left(&line, shape->name), ALIGN_NAME,
-                selected ? INK_SELECTED : group->mark ? ink_of_mark(group->mark) : INK_PLAIN, group->name);
+                selected      ? INK_SELECTED
+                : group->mark ? ink_of_mark(group->mark)
+                              : INK_PLAIN,
+                group->name);
     rect_take_left(&line, 1);
     if (!group->up && group->first->link.state == LINK_SILENT) {
         canvas_text(&ui->canvas, line, ALIGN_LEFT, INK_FAULT, "silent");
@@ -120,12 +128,14 @@ static void draw_legend(struct ui *ui, struct rect line)
         char bound[NUMBER_TEXT_SIZE];
         rect_take_left(&line, 1);
         draw_step(&ui->canvas, rect_take_left(&line, 1), step);
-        canvas_add(&ui->canvas, &line, INK_DIM, " %s%s ", step ? figure_fit(bound, scales[ui->measure].bounds[step - 1], 0, 3) : "<1",
+        canvas_add(&ui->canvas, &line, INK_DIM, " %s%s ",
+                   step ? figure_fit(bound, scales[ui->measure].bounds[step - 1], 0, 3) : "<1",
                    step ? "+" : "");
     }
     canvas_offer(&ui->canvas, &line, INK_DIM, " X not up ");
     if (state->sort)
-        canvas_offer(&ui->canvas, &line, INK_PLAIN, " by %s ", ui->list.columns.items[state->sort].heading);
+        canvas_offer(&ui->canvas, &line, INK_PLAIN, " by %s ",
+                     ui->list.columns.items[state->sort].heading);
     list_draw_position(ui, line);
 }
 
@@ -148,7 +158,8 @@ static void draw_selected(struct ui *ui, struct rect line)
             canvas_add(&ui->canvas, &line, INK_DIM, "  %d %s", rail, ui->groups.rails[rail].device);
         else
             canvas_add(&ui->canvas, &line, INK_DIM, "  %d:", rail);
-        canvas_add(&ui->canvas, &line, INK_PLAIN, " %s", isnan(value) ? "-" : figure_fit(text, value, 0, 4));
+        canvas_add(&ui->canvas, &line, INK_PLAIN, " %s",
+                   isnan(value) ? "-" : figure_fit(text, value, 0, 4));
     }
 }
 
@@ -162,14 +173,16 @@ static void draw_map(struct ui *ui, struct rect area)
     draw_selected(ui, rect_take_bottom(&area, 1));
     const struct map_shape shape = shape_map(ui, area.width, area.height);
     const int lines = int_min(area.height, int_max((count + shape.across - 1) / shape.across, 16));
-    const int first = layout_scroll(state->top / lines, state->cursor / lines, (count + lines - 1) / lines, shape.across);
+    const int first = layout_scroll(state->top / lines, state->cursor / lines,
+                                    (count + lines - 1) / lines, shape.across);
     ui->list.stride = lines;
     ui->list.page = lines * shape.across;
     state->top = first * lines;
     draw_legend(ui, legend);
     canvas_fill(&ui->canvas, numbers, L' ', INK_HEADING);
     for (int i = 0; i < ui->list.page && state->top + i < count; i++) {
-        const struct rect block = {area.x + i / lines * shape.block, area.y, shape.block - 1, lines};
+        const struct rect block = {area.x + i / lines * shape.block, area.y, shape.block - 1,
+                                   lines};
         if (i % lines == 0)
             draw_rail_numbers(ui, (struct rect){block.x, numbers.y, block.width, 1}, &shape);
         draw_host(ui, rect_line(block, i % lines), &shape, state->top + i);

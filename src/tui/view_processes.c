@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Processes: who holds QPs on which port. The kernel counts no traffic for them, so none is shown. */
+/* Processes: who holds QPs on which port. The kernel counts no traffic for them, so none is shown.
+ */
 #include "base/text.h"
 #include "tui/columns.h"
 #include "tui/detail.h"
@@ -13,7 +14,8 @@ static bool has_fresh_list(const struct ui *ui)
 
 static int compare_entries(const void *left, const void *right)
 {
-    const struct process *a = ((const struct entry *)left)->item, *b = ((const struct entry *)right)->item;
+    const struct process *a = ((const struct entry *)left)->item,
+                         *b = ((const struct entry *)right)->item;
     if (a->pid != b->pid)
         return a->pid - 1 < b->pid - 1 ? -1 : 1; /* the kernel's 0 comes last */
     return text_compare(a->port, b->port);
@@ -29,8 +31,12 @@ static void add_entries(struct ui *ui)
         if (!row)
             continue;
         number_format_u64(pid, process->pid);
-        list_add(ui, (struct entry){.id = (uint64_t)process->pid << 32 | (row->index + 1), .row = row, .item = process},
-                 process->port, (const char *const[]){pid, process->user, process->command, process->job, NULL});
+        list_add(ui,
+                 (struct entry){.id = (uint64_t)process->pid << 32 | (row->index + 1),
+                                .row = row,
+                                .item = process},
+                 process->port,
+                 (const char *const[]){pid, process->user, process->command, process->job, NULL});
     }
     VECTOR_SORT(&ui->list, compare_entries);
 }
@@ -95,7 +101,8 @@ static void draw_detail(struct ui *ui, struct rect area, const struct entry *ent
 static const char *explain_emptiness(const struct ui *ui)
 {
     return has_fresh_list(ui) ? "No process holds a QP on these ports."
-                              : "No list of processes yet. It comes with the next sample; if it can't be read, screen 6 says why.";
+                              : "No list of processes yet. It comes with the next sample; if it "
+                                "can't be read, screen 6 says why.";
 }
 
 const struct view view_processes = {

@@ -25,7 +25,8 @@ static void read_cluster(struct probe *probe, const struct tick *tick, struct sa
         pause();
     if (!origin_ns)
         origin_ns = tick->due_ns - NS_PER_S;
-    made_up_cluster_read(&cluster, tick->due_ns - origin_ns, tick->groups & GROUP_BIT(GROUP_ERRORS), sample);
+    made_up_cluster_read(&cluster, tick->due_ns - origin_ns, tick->groups & GROUP_BIT(GROUP_ERRORS),
+                         sample);
 }
 
 static void close_cluster(struct probe *probe)
@@ -43,7 +44,8 @@ int main(int argc, char **argv)
     struct style style = {0};
     uint64_t hosts = 0;
     setlocale(LC_CTYPE, "");
-    bool succeeded = session_init(&session, &error) && argc == 4 && number_parse_u64(argv[2], &hosts) &&
+    bool succeeded = session_init(&session, &error) && argc == 4 &&
+                     number_parse_u64(argv[2], &hosts) &&
                      number_parse_duration(argv[3], &session.schedule.interval_ns);
     if (succeeded) {
         hangs = strcmp(argv[1], "hung") == 0;
@@ -53,7 +55,9 @@ int main(int argc, char **argv)
         struct output *stream = stream_new(&format_text, &style, false);
         session.feed = sampler_new();
         sampler_add(session.feed, &probe);
-        session_add_output(&session, screen_new(&(struct screen_setup){.style = &style, .stream = stream}, &session));
+        session_add_output(
+            &session,
+            screen_new(&(struct screen_setup){.style = &style, .stream = stream}, &session));
         session_add_output(&session, stream);
         succeeded = session_run(&session, &error);
     }

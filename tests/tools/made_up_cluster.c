@@ -9,12 +9,14 @@ enum {
     LEAF_HOSTS = 32
 };
 
-#define SET(subject, fact, ...) subject_set(subject, fact, text_format(text, sizeof(text), __VA_ARGS__))
+#define SET(subject, fact, ...)                                                                    \
+    subject_set(subject, fact, text_format(text, sizeof(text), __VA_ARGS__))
 
 static struct subject *new_adapter_end(unsigned host, unsigned rail, bool is_fabric)
 {
     char text[64];
-    text_format(text, sizeof(text), is_fabric ? "gpu%04u_mlx5_%u:1" : "gpu%04u/mlx5_%u:1", host, rail);
+    text_format(text, sizeof(text), is_fabric ? "gpu%04u_mlx5_%u:1" : "gpu%04u/mlx5_%u:1", host,
+                rail);
     struct subject *subject = subject_new(is_fabric ? SUBJECT_LINK : SUBJECT_PORT, text);
     SET(subject, FACT_HOST, "gpu%04u", host);
     SET(subject, FACT_DEVICE, "mlx5_%u", rail);
@@ -31,9 +33,11 @@ static struct subject *new_adapter_end(unsigned host, unsigned rail, bool is_fab
 
 static struct subject *new_uplink(unsigned host, unsigned rail)
 {
-    const unsigned leaf = host / LEAF_HOSTS * RAILS + rail, port = LEAF_HOSTS + host % LEAF_HOSTS + 1;
+    const unsigned leaf = host / LEAF_HOSTS * RAILS + rail,
+                   port = LEAF_HOSTS + host % LEAF_HOSTS + 1;
     char text[64];
-    struct subject *subject = subject_new(SUBJECT_LINK, text_format(text, sizeof(text), "leaf%03u:%u", leaf, port));
+    struct subject *subject =
+        subject_new(SUBJECT_LINK, text_format(text, sizeof(text), "leaf%03u:%u", leaf, port));
     SET(subject, FACT_NODE, "leaf%03u", leaf);
     SET(subject, FACT_NODE_KIND, "switch");
     SET(subject, FACT_PORT, "%u", port);
@@ -56,9 +60,12 @@ static void put_health(size_t place, double seconds, struct sample *sample)
 {
     const struct counter_shape shape = {64, true, 1};
     for (enum metric_id metric = METRIC_SYMBOL_ERRORS; metric <= METRIC_VL15_DROPPED; metric++)
-        sample_put_counter(sample, metric,
-                           place == 7 * RAILS + 1 && metric == METRIC_SYMBOL_ERRORS ? (uint64_t)(50 * seconds) : 0, shape);
-    sample_put_counter(sample, METRIC_XMIT_WAIT, place == 2 * RAILS + 6 ? (uint64_t)(4e7 * seconds) : 0, shape);
+        sample_put_counter(
+            sample, metric,
+            place == 7 * RAILS + 1 && metric == METRIC_SYMBOL_ERRORS ? (uint64_t)(50 * seconds) : 0,
+            shape);
+    sample_put_counter(sample, METRIC_XMIT_WAIT,
+                       place == 2 * RAILS + 6 ? (uint64_t)(4e7 * seconds) : 0, shape);
 }
 
 void made_up_cluster_read(const struct made_up_cluster *cluster, int64_t time_ns, bool with_health,
@@ -70,7 +77,13 @@ void made_up_cluster_read(const struct made_up_cluster *cluster, int64_t time_ns
         const double share = i == 5 * RAILS + 3 ? 0.1 : 0.6 + (double)(i * 7919 % 300) / 1000;
         const uint64_t bytes = (uint64_t)(share * 50e9 * seconds);
         struct reading *reading = sample_add_reading(sample, cluster->items[i]);
-        reading->link = (struct link){LINK_UP, PHYSICAL_LINK_UP, LAYER_INFINIBAND, SPEED_NDR, 4, (uint32_t)i + 1, link_data_rate(SPEED_NDR, 4)};
+        reading->link = (struct link){LINK_UP,
+                                      PHYSICAL_LINK_UP,
+                                      LAYER_INFINIBAND,
+                                      SPEED_NDR,
+                                      4,
+                                      (uint32_t)i + 1,
+                                      link_data_rate(SPEED_NDR, 4)};
         reading->before_ns = reading->after_ns = time_ns;
         sample_put_counter(sample, METRIC_RX_PACKETS, bytes / 8192, shape);
         sample_put_counter(sample, METRIC_TX_PACKETS, bytes / 4096, shape);

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * terminal_timer COLUMNS LINES SETTLE WATCH KEYS COMMAND...: runs a screen on a terminal of its own.
- * It lets it settle, watches it for a time, types each key, then q. It prints the percent of a core
- * and the bytes a second while it watched, the median and the worst milliseconds from a key to its
- * answer, the main thread's most CPU milliseconds for a key, and the peak MB. Each key must change the screen.
+ * terminal_timer COLUMNS LINES SETTLE WATCH KEYS COMMAND...: runs a screen on a terminal of its
+ * own. It lets it settle, watches it for a time, types each key, then q. It prints the percent of a
+ * core and the bytes a second while it watched, the median and the worst milliseconds from a key to
+ * its answer, the main thread's most CPU milliseconds for a key, and the peak MB. Each key must
+ * change the screen.
  */
 #include "base/child.h"
 #include "base/clock.h"
@@ -71,7 +72,8 @@ static double main_thread_ms(pid_t pid)
 
 static int compare_times(const void *left, const void *right)
 {
-    return (*(const double *)left > *(const double *)right) - (*(const double *)left < *(const double *)right);
+    return (*(const double *)left > *(const double *)right) -
+           (*(const double *)left < *(const double *)right);
 }
 
 static bool open_terminal(const char *columns, const char *lines)
@@ -85,17 +87,23 @@ static bool open_terminal(const char *columns, const char *lines)
 
 int main(int argc, char **argv)
 {
-    struct error error = {.text = "usage: terminal_timer COLUMNS LINES SETTLE WATCH KEYS COMMAND..."};
+    struct error error = {.text =
+                              "usage: terminal_timer COLUMNS LINES SETTLE WATCH KEYS COMMAND..."};
     VECTOR(double) times = {0};
     int64_t settle_ns = 0, watch_ns = 0;
     struct child child;
     struct rusage usage;
-    if (argc < 7 || !number_parse_duration(argv[3], &settle_ns) || !number_parse_duration(argv[4], &watch_ns) ||
-        !open_terminal(argv[1], argv[2]) ||
-        !child_start(&child, &(struct child_setup){.argv = (const char *const *)argv + 6,
-                                                  .environment = (const char *const[]){"TERM=xterm-256color", NULL},
-                                                  .input = inside, .output = inside, .errors = inside,
-                                                  .orphan_signal = SIGTERM}, &error)) {
+    if (argc < 7 || !number_parse_duration(argv[3], &settle_ns) ||
+        !number_parse_duration(argv[4], &watch_ns) || !open_terminal(argv[1], argv[2]) ||
+        !child_start(
+            &child,
+            &(struct child_setup){.argv = (const char *const *)argv + 6,
+                                  .environment = (const char *const[]){"TERM=xterm-256color", NULL},
+                                  .input = inside,
+                                  .output = inside,
+                                  .errors = inside,
+                                  .orphan_signal = SIGTERM},
+            &error)) {
         fprintf(stderr, "%s\n", error.text);
         return 127;
     }
@@ -108,7 +116,6 @@ int main(int argc, char **argv)
         const double before_ms = main_thread_ms(child.pid);
         VECTOR_PUSH(&times, time_key(*key));
         most_cpu_ms = fmax(most_cpu_ms, main_thread_ms(child.pid) - before_ms);
-if (getenv("V")) fprintf(stderr, "%c:%.0f/%.0f ", *key<32?'_':*key, main_thread_ms(child.pid) - before_ms, times.items[times.count-1]);
         drain_for(137 * NS_PER_MS);
     }
     time_key('q');
@@ -117,9 +124,10 @@ if (getenv("V")) fprintf(stderr, "%c:%.0f/%.0f ", *key<32?'_':*key, main_thread_
     const int status = child_finish(&child);
     getrusage(RUSAGE_CHILDREN, &usage);
     VECTOR_SORT(&times, compare_times);
-    printf("%.3f %.0f %.2f %.2f %.2f %.1f\n", 100 * cpu / clock_seconds(watch_ns), (double)bytes / clock_seconds(watch_ns),
-           times.count ? times.items[times.count / 2] : 0, times.count ? times.items[times.count - 1] : 0,
-           most_cpu_ms, (double)usage.ru_maxrss / 1024);
+    printf("%.3f %.0f %.2f %.2f %.2f %.1f\n", 100 * cpu / clock_seconds(watch_ns),
+           (double)bytes / clock_seconds(watch_ns), times.count ? times.items[times.count / 2] : 0,
+           times.count ? times.items[times.count - 1] : 0, most_cpu_ms,
+           (double)usage.ru_maxrss / 1024);
     VECTOR_FREE(&times);
     return status;
 }

@@ -20,12 +20,15 @@ TEST(parts_of_the_screen_fill_it_without_overlap)
     uint64_t seed = 1;
     for (int round = 0; round < 20000; round++) {
         const int least = random_int(&seed, 8);
-        const struct layout_needs needs = {1 + random_int(&seed, 300), 1 + random_int(&seed, 100), 1 + random_int(&seed, 140),
-                                           least, least + random_int(&seed, 20), random_int(&seed, 12),
-                                           random_int(&seed, 2), random_int(&seed, 2)};
+        const struct layout_needs needs = {
+            1 + random_int(&seed, 300),    1 + random_int(&seed, 100),
+            1 + random_int(&seed, 140),    least,
+            least + random_int(&seed, 20), random_int(&seed, 12),
+            random_int(&seed, 2),          random_int(&seed, 2)};
         const struct layout layout = layout_screen(&needs);
-        const struct rect parts[] = {layout.title, layout.tabs, layout.list, layout.detail, layout.gallery,
-                                     layout.findings, layout.timeline, layout.keys};
+        const struct rect parts[] = {layout.title,    layout.tabs,    layout.list,
+                                     layout.detail,   layout.gallery, layout.findings,
+                                     layout.timeline, layout.keys};
         int y = 0;
         for (size_t i = 0; i < LENGTH(parts); y += parts[i++].height) {
             assert_int_equal(parts[i].y, y);
@@ -65,7 +68,8 @@ TEST(columns_never_pass_the_edge_and_are_never_squeezed)
         const int width = random_int(&seed, 200);
         for (size_t i = 0; i < LENGTH(sizes); i++) {
             const int least = random_int(&seed, 12), full = least + random_int(&seed, 6);
-            sizes[i] = (struct column_size){least, full, random_int(&seed, 30), i ? random_int(&seed, 10) : 0};
+            sizes[i] = (struct column_size){least, full, random_int(&seed, 30),
+                                            i ? random_int(&seed, 10) : 0};
         }
         layout_columns(sizes, LENGTH(sizes), width, widths);
         for (size_t i = 0; i < LENGTH(sizes); i++) {
@@ -134,7 +138,9 @@ TEST(text_wraps_at_spaces_and_shows_where_it_is_cut)
 {
     struct canvas canvas = {.unicode = true};
     canvas_reset(&canvas, 12, 2);
-    assert_int_equal(canvas_wrap(&canvas, (struct rect){0, 0, 12, 2}, INK_PLAIN, "reseat the cable, or replace it"), 3);
+    assert_int_equal(canvas_wrap(&canvas, (struct rect){0, 0, 12, 2}, INK_PLAIN,
+                                 "reseat the cable, or replace it"),
+                     3);
     assert_line(&canvas, 0, L"reseat the  ");
     assert_line(&canvas, 1, L"cable, or…  ");
     canvas_free(&canvas);
@@ -149,6 +155,7 @@ TEST(figures_fit_and_stay_true)
     assert_string_equal(figure_of_metric(text, METRIC_TX_PACKETS, UNITS_MB, 11505210, 7), "11.5M");
     assert_string_equal(figure_of_metric(text, METRIC_SYMBOL_ERRORS, UNITS_MB, 0.0003, 4), "<0.1");
     assert_string_equal(figure_fit(text, 999999, 0, 4), "1.0M");
+    assert_string_equal(figure_fit(text, 516000, 0, 3), "#");
     for (int round = 0; round < 20000; round++) {
         const double value = pow(10, (double)random_below(&seed, 19000) / 1000);
         const int width = 4 + random_int(&seed, 8);
@@ -169,7 +176,8 @@ TEST(an_axis_ends_at_a_round_number)
     assert_near(graph_round_up(0), 1, 0);
 }
 
-static void add_period(struct trend *trend, struct monitor *monitor, const struct subject *subject, double percent)
+static void add_period(struct trend *trend, struct monitor *monitor, const struct subject *subject,
+                       double percent)
 {
     struct sample sample = {.wall_ns = monitor->wall_ns + NS_PER_S, .baseline = percent < 0};
     sample_add_reading(&sample, subject);
@@ -190,7 +198,8 @@ TEST(a_plot_tells_zero_from_unknown_from_a_gap)
     for (size_t i = 0; i < LENGTH(percents); i++)
         add_period(&trend, &monitor, subject, percents[i]);
     canvas_reset(&canvas, 9, 2);
-    graph_plot(&canvas, (struct rect){0, 0, 9, 2}, &(struct plot){&trend, monitor.rows.items[0], SERIES_USE, 100, INK_RX});
+    graph_plot(&canvas, (struct rect){0, 0, 9, 2},
+               &(struct plot){&trend, monitor.rows.items[0], SERIES_USE, 100, INK_RX});
     assert_line(&canvas, 0, L" █    ┊  ");
     assert_line(&canvas, 1, L" █▁·▁ ┊ █");
     assert_int_equal(canvas.glyphs[9 + 2].ink, INK_DIM);

@@ -29,14 +29,16 @@ static struct {
     struct buffer text;
     int64_t seconds;
     int width, height;
+    int steps; /* of work before each frame */
     void (*alter)(struct sample *sample);
 } stage;
 
 static void draw(void)
 {
     const struct canvas *canvas = &stage.ui.canvas;
+    for (int steps = stage.steps; steps > 0 && ui_work(&stage.ui);)
+        steps--;
     frame_draw(&stage.ui, stage.width, stage.height);
-    ui_settle_pause(&stage.ui);
     buffer_truncate(&stage.text, 0);
     for (int i = 0; i < canvas->width * canvas->height; i++) {
         char bytes[MB_LEN_MAX];
@@ -54,7 +56,8 @@ static void run_until(int64_t seconds)
 {
     for (; stage.seconds <= seconds; stage.seconds++) {
         const struct tick tick = {.due_ns = (stage.seconds + 1) * NS_PER_S,
-                                  .groups = columns_groups(&stage.style.columns) | ui_slow_groups(&stage.ui) | GROUP_BIT(GROUP_GPU)};
+                                  .groups = columns_groups(&stage.style.columns) |
+                                            ui_slow_groups(&stage.ui) | GROUP_BIT(GROUP_GPU)};
         struct sample sample = {.wall_ns = tick.due_ns, .baseline = !stage.seconds};
         if (stage.demo)
             stage.demo->ops->read(stage.demo, &tick, &sample);
@@ -72,7 +75,10 @@ static void begin(enum scene scene, int width, int height)
 {
     static const struct feed_ops no_ops;
     struct error error;
-    stage = (__typeof__(stage)){.feed = {.ops = &no_ops, .is_local = scene == SCENE_DEMO}, .width = width, .height = height};
+    stage = (__typeof__(stage)){.feed = {.ops = &no_ops, .is_local = scene == SCENE_DEMO},
+                                .width = width,
+                                .height = height,
+                                .steps = INT_MAX};
     stage.session = (struct session){.feed = &stage.feed, .schedule.interval_ns = NS_PER_S};
     columns_add_group(&stage.style.columns, GROUP_TRAFFIC);
     ui_init(&stage.ui, &stage.session, &stage.style, false);
@@ -189,6 +195,9 @@ TEST(only_what_is_shown_is_asked_for)
     assert_shows("rx_write_requests +[0-9]+ +\\+[0-9]+");
     type("3");
     assert_hides("demo-train");
+    run_until(12);
+    type("1d");
+    assert_shows("rx_write_requests +- ");
 }
 
 TEST(gpus_show_their_health_and_their_port)
@@ -212,7 +221,6 @@ TEST(a_pause_holds_every_screen_and_loses_nothing)
     type("2");
     assert_shows("demo2:1 up +0 +0 +0 ");
     type("1 ");
-    draw();
     assert_shows("demo2:1 up +100G 1X");
     assert_int_equal(stage.ui.trend->count, 30);
 }
@@ -278,7 +286,8 @@ static void silence_a_host(struct sample *sample)
 {
     for (size_t i = 8; i < 16; i++) {
         struct reading *reading = &sample->readings.items[i];
-        *reading = (struct reading){.subject = reading->subject, .link.state = LINK_SILENT,
+        *reading = (struct reading){.subject = reading->subject,
+                                    .link.state = LINK_SILENT,
                                     .problem = memory_copy_text("no route to it")};
     }
     sample->readings.items[17].link.state = LINK_DOWN;
@@ -305,6 +314,26 @@ TEST(hosts_start_on_the_map)
     assert_shows("^>gpu0001~lx5_0:1");
 }
 
+TEST(a_large_fabric_answers_keys_while_it_catches_up_and_while_it_freezes)
+{
+    begin(SCENE_FABRIC, 100, 30);
+    made_up_cluster_free(&stage.cluster);
+    made_up_cluster_init(&stage.cluster, 320, true);
+    run_until(1);
+    type("mm");
+    stage.steps = 1;
+    run_until(2);
+    assert_true(ui_has_work(&stage.ui));
+    assert_shows("5120 of 5120 links up");
+    type(" jkjkj");
+    assert_true(ui_has_work(&stage.ui));
+    run_until(3);
+    assert_false(ui_has_work(&stage.ui));
+    run_until(5);
+    assert_shows("PAUSED +00:00:04");
+    assert_shows("gpu0007_mlx5_1:1 +leaf001:8 .* \\+150");
+}
+
 static int random_key(uint64_t *seed)
 {
     static const char keys[] = "123456\t\r\r\033\033jjkdgggmo/<>r uz?+-1|";
@@ -323,7 +352,9 @@ TEST(any_keys_at_any_size_draw_only_what_a_terminal_can_show)
             stage.width = 1 + (int)random_below(&seed, is_tiny ? 30 : 160);
             stage.height = 1 + (int)random_below(&seed, is_tiny ? 12 : 50);
             stage.ui.canvas.unicode = random_below(&seed, 2);
-            keys_handle(&stage.ui, (struct input){random_key(&seed), (int)random_below(&seed, 80), (int)random_below(&seed, 24)});
+            stage.steps = (int)random_below(&seed, 4);
+            keys_handle(&stage.ui, (struct input){random_key(&seed), (int)random_below(&seed, 80),
+                                                  (int)random_below(&seed, 24)});
             run_until(round / 20 - 1);
         }
         end(NULL);
@@ -345,8 +376,10 @@ int main(void)
         STAGED(an_overdue_port_shows_no_old_number_and_totals_say_so),
         STAGED(a_fabric_is_ranked_grouped_and_opened),
         STAGED(hosts_start_on_the_map),
+        STAGED(a_large_fabric_answers_keys_while_it_catches_up_and_while_it_freezes),
         STAGED(any_keys_at_any_size_draw_only_what_a_terminal_can_show),
     };
+    setenv("TZ", "UTC", 1);
     setlocale(LC_CTYPE, "C.UTF-8");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
