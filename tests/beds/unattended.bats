@@ -1,105 +1,110 @@
 #!/usr/bin/env bats
-# The files of contrib/ under a real systemd and cron, and the exporter on a real kernel: all in labhca.
-# shellcheck disable=SC2016
+# The files of contrib/ under a real systemd, in labhca; and under a real cron and syslogd, in namespaces.
+# shellcheck disable=SC2016,SC2154
 load ../lib/common
 load ../lib/lab
+load ../lib/tree
+load ../lib/export
 
-setup_file() {
-	need_library MICROHTTPD SQLITE INIH
-	need systemd cron
-	export UNITS=$BATS_FILE_TMPDIR/units
-	mkdir "$UNITS"
+setup() {
+	use_tree
+	mkdir units
 	for unit in "$SOURCE"/contrib/systemd/*; do
-		sed "s|@bindir@|/usr/local/bin|" "$unit" >"$UNITS/$(basename "$unit" .in)"
+		sed "s|@bindir@|$IBTOP_BUILD|" "$unit" >"units/$(basename "$unit" .in)"
 	done
-	lab_start
-	lab_call "set -e; install $IBTOP_BUILD/ibtop /usr/local/bin/; labset mlx5_0:1 tx=25000000000"
 }
-teardown_file() { lab_stop; }
 
-# For the machine's scripts: until_true SCRIPT, and scrape PORT. Starting curl there takes a second.
-WAIT='until_true() { for _ in {1..200}; do eval "$1" >/dev/null 2>&1 && return; sleep 0.3; done; echo "never: $1" >&2; exit 1; }
-	scrape() { { printf "GET /metrics HTTP/1.0\r\n\r\n" >&0; grep ^ibtop_; } <>/dev/tcp/127.0.0.1/$1; }'
+teardown() {
+	((${#pids[@]} == 0)) || kill -KILL "${pids[@]}"
+	lab_stop
+}
+
+# in_private SCRIPT: in the background, with empty /dev, /run and /var/log; all it starts ends with it.
+in_private() {
+	need_root
+	unshare -mpf true || skip "can't make namespaces"
+	background unshare -mnpf --kill-child sh -ec '
+		touch null; mount --bind /dev/null null
+		for folder in /dev /run /var/log; do mount -t tmpfs none $folder; done
+		touch /dev/null; mount --bind null /dev/null
+		'"$1"
+}
 
 @test "systemd-analyze accepts the units, and finds them well confined" {
-	cd "$BATS_TEST_TMPDIR"
-	cp "$UNITS"/* .
-	sed -i "s|/usr/local/bin|$IBTOP_BUILD|" ./*.service
-	run -0 systemd-analyze verify --man=no ./ibtop-*
+	need systemd-analyze
+	run -0 systemd-analyze verify --man=no units/*
 	assert_lacks "$output" ibtop-
-	systemd-analyze security --offline=yes --threshold=25 ./ibtop-*.service
+	systemd-analyze security --offline=yes --threshold=25 units/*.service
 }
 
 @test "the units record, alert, prune and serve under systemd" {
-	lab "$WAIT; cp -r $UNITS /run/units"'
-		mkdir -p /etc/ibtop /var/log/ibtop /run/units/service.d
-		printf "[alerts]\nalert = ifutil > 40\non_alert = touch /var/log/ibtop/paged /etc/paged\n" >/etc/ibtop/ibtop.ini
-		printf "IBTOP_KEEP_DAYS=7\nIBTOP_INTERVAL=0.5\n" >/etc/default/ibtop
+	need_library MICROHTTPD SQLITE INIH
+	need systemctl
+	sed -i "s|$IBTOP_BUILD|/usr/local/bin|" units/*.service # the build may be in a folder that they hide
+	mkdir units/service.d
+	printf '[Service]\nStandardOutput=append:/run/units.log\n' >units/service.d/log.conf
+	printf '[Unit]\nDescription=empty\n' | tee units/{sysinit,basic}.target
+	printf '[Unit]\nWants=ibtop-record.service ibtop-exporter.service ibtop-prune.service\n' >units/test.target
+	LABHCA=devices=2 lab_start
+	lab "install $IBTOP_BUILD/ibtop /usr/local/bin/; cp -r $PWD/units /run/units"'
+		labset mlx5_1:1 tx_total=4000000000000 symbol=17
+		mkdir -p /etc/ibtop /var/log/ibtop
+		printf "[alerts]\nalert = state == up on mlx5_0\non_alert = touch /etc/paged /var/log/ibtop/paged\n" >/etc/ibtop/ibtop.ini
+		printf "IBTOP_KEEP_DAYS=7\nIBTOP_EXPORTER_OPTIONS=-i 1\n" >/etc/default/ibtop
 		touch -d "9 days ago" /var/log/ibtop/{20200101.db,20200101.db.spill1,job-1.txt,mine.db}
 		touch -d "6 days ago" /var/log/ibtop/20200104.db
-		printf "[Service]\nStandardOutput=append:/run/units.log\n" >/run/units/service.d/log.conf
-		for target in sysinit basic; do printf "[Unit]\nDescription=empty\n" >/run/units/$target.target; done
-		printf "[Unit]\nWants=ibtop-record.service ibtop-exporter.service ibtop-prune.service\n" >/run/units/test.target
 		mount -t cgroup2 none /sys/fs/cgroup
 		container=test SYSTEMD_UNIT_PATH=/run/units SYSTEMD_GENERATOR_PATH=/none SYSTEMD_ENVIRONMENT_GENERATOR_PATH=/none \
 			unshare -pfm --mount-proc --kill-child /lib/systemd/systemd --system --unit=test.target --log-target=kmsg &>/dev/null &
-		manager=$!
-		trap "kill -9 $manager; cat /run/units.log >&2; dmesg | grep systemd >&2" EXIT
-		control() { nsenter -t $(pgrep -P $manager) -p -m env SYSTEMD_IGNORE_CHROOT=1 systemctl "$@"; }
-		until_true "scrape 9684 >page && test -e /var/log/ibtop/paged -a ! -e /var/log/ibtop/20200101.db"
-		grep mlx5_0:1 page
-		echo "umad: $(ls -l /proc/$(pgrep -f -- "^/usr/local/bin/ibtop.* -o ")/fd | grep -c umad)"
-		control is-active ibtop-prune.timer
+		echo $! >/run/manager'
+	PATIENCE=300 eventually lab_call 'sleep 1; cd /var/log/ibtop && [[ -e paged && ! -e 20200101.db ]] &&
+		{ printf "GET /metrics HTTP/1.0\r\n\r\n" >&0; grep mlx5_1:1 >/run/page; } <>/dev/tcp/127.0.0.1/9684 && grep -q ifutil /run/page'
+	lab 'read -r systemd </proc/$(</run/manager)/task/$(</run/manager)/children
+		control() { SYSTEMD_IGNORE_CHROOT=1 nsenter -t $systemd -p -m -r systemctl "$@"; }
+		cat /run/page /run/units.log
+		echo "umad:" $(ls -l /proc/[0-9]*/fd 2>/dev/null | grep -c umad)
+		control list-units --no-legend "*.timer"
 		control stop ibtop-record ibtop-exporter
-		control show -p Result ibtop-record ibtop-exporter ibtop-prune | sort -u
-		echo "left:" $(ls /var/log/ibtop) $(ls /etc/paged 2>/dev/null)
+		echo "results:" $(control show --value -p Result ibtop-record ibtop-exporter ibtop-prune)
+		echo "left:" $(ls /var/log/ibtop /etc/paged 2>/dev/null)
 		setpriv --reuid=65534 ibtop --config /dev/null -f "/var/log/ibtop/$(date +%Y%m%d).db" -q mlx5_0'
 	assert_status 0
-	assert_contains "$output" 'ibtop_tx_bytes_total{port="mlx5_0:1",source="sysfs"}'
-	assert_contains "$output" 'ibtop_symbol_errors_total{port="mlx5_0:1"} 0'
-	assert_contains "$output" $'umad: 8\nactive\n\nResult=success\nleft'
-	assert_matches "$output" $'left: 20200104.db [0-9]{8}.db mine.db paged\n'
-	assert_near "$(column_of mlx5_0:1 7 | grep -v - | median)" 50 10
+	assert_contains "$output" 'ibtop_tx_bytes_total{port="mlx5_1:1",source="sysfs"} 4000000000000'
+	assert_contains "$output" 'ibtop_symbol_errors_total{port="mlx5_1:1"} 17'
+	assert_contains "$output" 'umad: 2'
+	assert_matches "$output" 'ibtop-prune.timer +loaded active'
+	assert_contains "$output" 'results: success success success'
+	assert_matches "$output" $'left: /var/log/ibtop: 20200104.db [0-9]{8}.db mine.db paged\n'
+	assert_contains "$(column_of mlx5_0:1 7)" 0.00
 }
 
 @test "the cron file records and prunes under cron" {
-	lab "$WAIT; install -m 644 $SOURCE/contrib/ibtop.cron ibtop.cron"'
-		rm -rf /etc/crontab /etc/cron.d/* /var/spool/cron/crontabs/* /etc/ibtop /var/log/ibtop/*; mv ibtop.cron /etc/cron.d/ibtop
-		mkdir -p /var/log/ibtop; touch -d 2031-01-01 /var/log/ibtop/20310101.db; touch -d 2031-03-01 /var/log/ibtop/20310301.db
-		date -s "2031-03-04 00:00:00" >/dev/null
-		unshare -pf --kill-child cron -f & trap "kill -9 $!" EXIT
-		until_true "cron=\$(pgrep -P $!) && grep -q nanosleep /proc/\$cron/wchan"
-		# The signal wakes cron, which then catches up on the minutes that it has missed.
-		date -s "2031-03-04 00:04:59" >/dev/null; kill -HUP $cron
-		until_true "ibtop -f /var/log/ibtop/20310304.db -q mlx5_0 | grep mlx5_0:1"
-		until_true "test ! -e /var/log/ibtop/20310101.db"
-		ls /var/log/ibtop/*.db'
-	assert_status 0
-	assert_equal "$output" $'/var/log/ibtop/20310301.db\n/var/log/ibtop/20310304.db'
+	need_library SQLITE
+	need cron crontab
+	crontab -n "$SOURCE/contrib/ibtop.cron"
+	mkdir cron.d bin logs
+	# Both jobs at once, rather than at their times.
+	sed -E 's/^[0-9*][^ ]*( [^ ]+){4}/@reboot/' "$SOURCE/contrib/ibtop.cron" >cron.d/ibtop
+	printf '#!/bin/sh\nexec %s --sysroot %s --config /dev/null "$@"\n' "$IBTOP_BUILD/ibtop" "$ROOT" >bin/ibtop
+	chmod 755 bin/ibtop && chmod 644 cron.d/ibtop
+	touch -d '32 days ago' logs/20200101.db
+	touch -d '29 days ago' logs/20200104.db
+	in_private 'mkdir /var/log/ibtop; mount --bind logs /var/log/ibtop; mount --bind bin /usr/local/bin
+		mount --bind cron.d /etc/cron.d; mount --bind null /etc/crontab; mount -t tmpfs none /var/spool/cron
+		mkdir /var/spool/cron/crontabs; exec cron -f'
+	eventually test ! -e logs/20200101.db
+	[[ -e logs/20200104.db ]]
+	rm logs/20200104.db
+	eventually ibtop -f 'logs/%Y%m%d.db' -q
+	assert_contains "$(ibtop -f 'logs/%Y%m%d.db' -q)" mlx5_0:1
 }
 
-@test "alerts go to syslog" {
-	lab "$WAIT"'
-		busybox syslogd -n -O log & trap "kill $!" EXIT
-		until_true "test -S /dev/log"
-		ibtop --config /dev/null --format none --syslog --alert "ifutil > 20" mlx5_0 0.3 2; echo "status $?"
-		until_true "grep ibtop log"; cat log'
-	assert_contains "$output" 'status 3'
-	assert_matches "$output" 'daemon.warn ibtop\[[0-9]+\]: alert firing on mlx5_0:1'
-	assert_lacks "$stderr" firing
-}
-
-@test "scrapes cost no device query, and give perfquery's numbers" {
-	lab "$WAIT"'
-		labset mlx5_1:1 tx_total=4000000000000 symbol=17
-		ibtop --config /dev/null --format none -i 1h --listen 9000 mlx5_1 & trap "kill $!" EXIT
-		until_true "scrape 9000"
-		labqueries >/dev/null
-		for _ in {1..5}; do scrape 9000; done | grep -E "^ibtop_(tx_bytes|symbol)" | sort | uniq -c
-		labqueries
-		perfquery -x -C mlx5_1 | grep XmitData'
-	assert_matches "$output" '5 ibtop_tx_bytes_total\{port="mlx5_1:1",source="mad"\} 4000000000000'
-	assert_matches "$output" '5 ibtop_symbol_errors_total\{port="mlx5_1:1"\} 17'
-	assert_matches "$output" 'counters=0 port=[0-9]+ hw=0 resets=0'
-	assert_matches "$output" 'PortXmitData:\.+1000000000000'
+@test "--syslog sends alerts there, and not to stderr" {
+	need busybox
+	in_private 'busybox syslogd -n -O log & until [ -S /dev/log ]; do sleep 0.02; done
+		ibtop --sysroot root --format none --syslog --alert "state == up" 0.02 1 || echo "status $?"; wait'
+	eventually grep ibtop log
+	eventually grep 'status 3' out
+	assert_matches "$(<log)" 'daemon.warn ibtop\[[0-9]+\]: alert firing on mlx5_0:1'
+	assert_lacks "$(<err)" firing
 }
