@@ -52,7 +52,7 @@ static void decode(const struct canvas *canvas, const char *text, struct columns
 static void put_part(struct canvas *canvas, int x, int y, enum ink ink,
                      const struct columns_text *text, int from, int count)
 {
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count && from + i < text->width; i++) {
         const wchar_t code = text->codes[from + i];
         const bool is_wide = code && from + i + 1 < text->width && !text->codes[from + i + 1];
         const bool is_whole = is_wide && i + 1 < count && x + i >= 0 && x + i + 1 < canvas->width;

@@ -39,9 +39,10 @@ void palette_init(struct palette *palette, bool wants_colour)
 {
     const bool has_colour =
         wants_colour && has_colors() && start_color() == OK && use_default_colors() == OK;
-    for (short ink = 0; ink < INK_COUNT; ink++) {
-        const bool coloured = has_colour && looks[ink].foreground != OWN &&
-                              init_pair(ink, looks[ink].foreground, looks[ink].background) == OK;
+    for (int ink = 0; ink < INK_COUNT; ink++) {
+        const bool coloured =
+            has_colour && looks[ink].foreground != OWN &&
+            init_pair((short)ink, looks[ink].foreground, looks[ink].background) == OK;
         palette->pairs[ink] = (short)(coloured ? ink : 0);
         palette->attributes[ink] = has_colour ? looks[ink].with_colour : looks[ink].without;
     }

@@ -9,7 +9,7 @@ enum {
 
 static void *copy_block(const void *block, size_t size)
 {
-    return block ? memcpy(memory_resize(NULL, 1, size), block, size) : NULL;
+    return memcpy(memory_resize(NULL, 1, size), block, size);
 }
 
 static char *copy_text(const char *text)
@@ -26,7 +26,8 @@ static struct row *copy_row(const struct row *row)
     for (size_t i = 0; i < row->present.count; i++) {
         struct cell **cell = &copy->cells[row->present.ids[i]];
         *cell = copy_block(*cell, sizeof(**cell));
-        (*cell)->far = copy_block((*cell)->far, sizeof(*(*cell)->far));
+        if ((*cell)->far)
+            (*cell)->far = copy_block((*cell)->far, sizeof(*(*cell)->far));
     }
     memset(&copy->driver_counters, 0, sizeof(copy->driver_counters));
     VECTOR_EACH (counter, &row->driver_counters)

@@ -42,7 +42,7 @@ static void make_room(struct trend *trend, size_t rows)
         larger.depth = TREND_DEPTH_MIN;
     larger.count = trend->count < larger.depth ? trend->count : larger.depth;
     larger.points = memory_new(larger.rows * larger.depth, point_size);
-    for (size_t age = 0; age < larger.count; age++) {
+    for (size_t age = 0; age < larger.count && trend->points; age++) {
         const size_t from = slice_of(trend, age), to = slice_of(&larger, age);
         memset(larger.points + to * larger.rows, 0xff, larger.rows * point_size);
         memcpy(larger.points + to * larger.rows, trend->points + from * trend->rows,

@@ -44,10 +44,10 @@ static void describe_memory(const struct place *place, struct field *field)
 static double memory_health(const struct place *place)
 {
     double health = NAN;
-    for (size_t i = LENGTH(memory_faults); i-- > 0;) {
+    for (size_t i = 0; i < LENGTH(memory_faults); i++) {
         const double value = value_of(place, memory_faults[i].metric);
-        health = isnan(value) ? health
-                              : fmax(health, value > 0 ? (double)(LENGTH(memory_faults) - i) : 0);
+        const size_t weight = LENGTH(memory_faults) - i;
+        health = isnan(value) ? health : fmax(health, value > 0 ? (double)weight : 0);
     }
     return health;
 }

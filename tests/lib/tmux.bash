@@ -41,6 +41,7 @@ click() {
 }
 
 # screen_text [OPTION...]: -e keeps colours, and -S - adds the scrollback.
+# shellcheck disable=SC2120
 screen_text() {
 	window capture-pane -p "$@"
 }
