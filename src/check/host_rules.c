@@ -16,6 +16,7 @@ static bool has_infiniband(const struct judge *judge)
     return false;
 }
 
+/* None fails the host: kernels since 5.3 load them when a program asks, if they are installed. */
 static void check_modules(struct judge *judge, const struct part *host)
 {
     static const struct {
@@ -23,7 +24,7 @@ static void check_modules(struct judge *judge, const struct part *host)
         enum result_status without;
         bool only_for_infiniband;
     } modules[] = {
-        {"ib_uverbs", "loaded, as each RDMA program needs it", RESULT_FAIL, false},
+        {"ib_uverbs", "loaded, as each RDMA program needs it", RESULT_WARN, false},
         {"rdma_ucm", "loaded, for programs that connect by IP address", RESULT_ADVICE, false},
         {"ib_umad", "loaded, for infiniband-diags and opensm", RESULT_ADVICE, true},
     };

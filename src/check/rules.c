@@ -10,13 +10,19 @@
 static const struct rule *const groups[] = {port_rules, pcie_rules, roce_rules,   gpu_rules,
                                             host_rules, log_rules,  advice_rules, cluster_rules};
 
-/* "pcie.acs" goes by that, by "pcie", by "acs", and by any glob that fits. */
+static bool is_in_group(const struct rule *rule, const char *word)
+{
+    return strncasecmp(rule->name, word, strlen(word)) == 0 && rule->name[strlen(word)] == '.';
+}
+
+/* "pcie.acs" goes by that, by any glob that fits, by "pcie", and by "acs" as no group has that. */
 static bool goes_by(const struct rule *rule, const char *word)
 {
-    const size_t group_length = strcspn(rule->name, ".");
+    for (size_t i = 0; i < LENGTH(groups); i++)
+        if (is_in_group(groups[i], word))
+            return is_in_group(rule, word);
     return fnmatch(word, rule->name, FNM_CASEFOLD) == 0 ||
-           strcasecmp(word, rule->name + group_length + 1) == 0 ||
-           (strlen(word) == group_length && strncasecmp(word, rule->name, group_length) == 0);
+           strcasecmp(word, strchr(rule->name, '.') + 1) == 0;
 }
 
 static bool goes_by_any(const struct rule *rule, const struct strings *words)

@@ -114,7 +114,9 @@ static bool parse_value(enum site_key key, const char *text, uint32_t *value)
     double number = 0;
     if (parse_word(form, text, value))
         return true;
-    if (!parse_number(form, text, &number) || (key != SITE_RATE && number != floor(number)))
+    /* "GB/s" may mean bytes, so its case is not ignored. */
+    if (strstr(text, "GB/") || !parse_number(form, text, &number) ||
+        (key != SITE_RATE && number != floor(number)))
         return false;
     *value = (uint32_t)lround(key == SITE_RATE ? number * 1000 : number);
     return !form->is_power_of_two || (*value & (*value - 1)) == 0;

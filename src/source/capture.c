@@ -161,6 +161,16 @@ bool capture_open(struct capture *capture, const struct sysroot *source, const c
     return is_empty || error_set(error, "%s is not empty; name a new folder", folder);
 }
 
+static void add_addresses(struct capture *self, const char *netdev, const char *addresses)
+{
+    char path[PATH_MAX];
+    if (!*addresses || strchr(netdev, '/'))
+        return;
+    mkdir(text_format(path, sizeof(path), "%s/ibtop-addresses", self->folder), 0777);
+    text_format(path, sizeof(path), "%s/ibtop-addresses/%s", self->folder, netdev);
+    note(self, new_file_write(path, addresses, strlen(addresses)) || errno == EEXIST, path);
+}
+
 static void add_monitor_files(struct capture *self, const struct port *port)
 {
     static const char *const files[] = {"counters",   "counters_ext", "hw_counters", "state",
@@ -172,7 +182,9 @@ static void add_monitor_files(struct capture *self, const struct port *port)
         if (has_counters || !strstr(files[i], "counters"))
             sysfs_exists(&self->root, "%s/%s", port->path, files[i]);
     port_read_link(&self->root, port);
-    subject_release(port_describe(&self->root, port));
+    const struct subject *subject = port_describe(&self->root, port);
+    add_addresses(self, port->netdev, subject_fact(subject, FACT_ADDRESSES));
+    subject_release(subject);
 }
 
 bool capture_finish(struct capture *capture, const struct inventory *inventory, struct error *error)

@@ -51,20 +51,39 @@ bool gather_is_live(const struct gathering *gathering, struct part *part, enum t
     return sysroot_is_live(gathering->root);
 }
 
+/* A device that has since been taken out of the tree stays out. */
+static void merge(struct inventory *inventory, const struct part *saved)
+{
+    if (saved->kind < PART_LOG && !inventory_find(inventory, saved->kind, saved->name))
+        return;
+    struct part *part = inventory_part(inventory, saved->kind, saved->name);
+    for (enum trait trait = 0; trait < TRAIT_COUNT; trait++) {
+        if (part_knows(saved, trait))
+            part_set(part, trait, saved->values[trait]);
+        else if (saved->values[trait])
+            part_set_unread(part, trait, "%s", saved->values[trait]);
+    }
+}
+
 static bool add_saved_facts(const struct gathering *gathering, struct error *error)
 {
     const struct sysroot unobserved = {.path = gathering->root->path};
     struct lines lines = {.fd = sysfs_open(&unobserved, GATHER_SAVED_PATH)};
+    struct inventory saved = {0};
     bool is_read = true;
     if (lines.fd < 0)
         return errno == ENOENT || error_set(error, "can't read %s" GATHER_SAVED_PATH ": %s",
                                             unobserved.path, strerror(errno));
     for (char *line = NULL; is_read && (line = lines_next(&lines));)
-        is_read = inventory_read_line(gathering->inventory, line, error);
+        is_read = inventory_read_line(&saved, line, error);
     close(lines.fd);
     lines_free(&lines);
-    if (is_read && !gathering->inventory->is_complete)
+    if (is_read && !saved.is_complete)
         is_read = error_set(error, "it is cut short, or not ibtop's; capture the host again");
+    for (enum part_kind kind = 0; kind < PART_KIND_COUNT; kind++)
+        VECTOR_EACH (part, &saved.parts[kind])
+            merge(gathering->inventory, *part);
+    inventory_free(&saved);
     return is_read || error_prefix(error, "%s" GATHER_SAVED_PATH, unobserved.path);
 }
 

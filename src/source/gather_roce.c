@@ -41,9 +41,13 @@ static void read_dcb(const struct gathering *gathering, struct part *part)
         part_set(part, TRAIT_TRUST, dcb.trusts_dscp ? "dscp" : "pcp");
         return;
     }
+    /* Without the interface's name, the same cause on each folds into one line. */
+    const char *cause = error.text;
+    if (text_starts_with(cause, part->name) && text_starts_with(cause + strlen(part->name), ": "))
+        cause += strlen(part->name) + 2;
     for (enum trait trait = TRAIT_PFC; trait <= TRAIT_TRUST; trait++)
-        part_set_unread(part, trait, "%s%s", error.text,
-                        strchr(error.text, ';') ? "" : "; needs a physical function with DCB");
+        part_set_unread(part, trait, "%s%s", cause,
+                        strchr(cause, ';') ? "" : "; needs a physical function with DCB");
 }
 
 static void read_dcqcn(const struct gathering *gathering, const char *folder, const char *point,

@@ -1,31 +1,21 @@
 # shellcheck shell=bash
-# Builds a healthy GPU server under $ROOT for `ibtop check`, on top of tree.bash. Rail N has a root
-# port 0000:N0:01.0 and a switch 0000:N1:00.0, whose ports 0000:N2:00.0 and 0000:N2:01.0 lead to the
-# GPU 0000:N3:00.0 and the adapter 0000:N4:00.0, which is mlx5_N.
+# Builds a healthy GPU server under $ROOT for `ibtop check`, after tree.bash and pci_tree.bash.
+# Rail N has a root port 0000:N0:01.0 and a switch 0000:N1:00.0, whose ports
+# 0000:N2:00.0 and 0000:N2:01.0 lead to the GPU 0000:N3:00.0 and the adapter 0000:N4:00.0 (mlx5_N).
 
-# pci_put ADDRESS FILE=VALUE...
-pci_put() {
-	local setting
-	for setting in "${@:2}"; do put "sys/bus/pci/devices/$1/${setting%%=*}" "${setting#*=}"; done
-}
+printf -v ZEROS '\\0%.0s' {1..3832}
 
 # pci_config ADDRESS DEVICE_CONTROL EXTENDED_CAPABILITY CONTROL: four hexadecimal digits each.
 # The PCIe capability is at 0x40, and the extended one (000d is ACS, 000f ATS) at 0x100.
 pci_config() {
-	local gap
-	printf -v gap '%3832s' ''
-	gap=${gap// /\\0}
-	printf '%b' '\xb3\x15\x21\x10\x06\0\x10\0' "${gap:0:88}" '\x40' "${gap:0:22}" \
-		'\x10\0\x02\0\0\0\0\0' "\\x${2:2}\\x${2:0:2}" "${gap:0:364}" \
-		"\\x${3:2}\\x${3:0:2}" '\x01\0\x5f\0' "\\x${4:2}\\x${4:0:2}" "$gap" >"$ROOT/sys/bus/pci/devices/$1/config"
+	printf '%b' '\xb3\x15\x21\x10\x06\0\x10\0' "${ZEROS:0:88}" '\x40' "${ZEROS:0:22}" \
+		'\x10\0\x02\0\0\0\0\0' "\\x${2:2}\\x${2:0:2}" "${ZEROS:0:364}" \
+		"\\x${3:2}\\x${3:0:2}" '\x01\0\x5f\0' "\\x${4:2}\\x${4:0:2}" "$ZEROS" >"$ROOT/sys/bus/pci/devices/$1/config"
 }
 
-# add_pci PATH CLASS VENDOR NUMA_NODE: PATH has the addresses from the host bridge down.
-add_pci() {
-	mkdir -p "$ROOT/sys/devices/$1" "$ROOT/sys/bus/pci/devices"
-	ln -s "../../../devices/$1" "$ROOT/sys/bus/pci/devices/"
-	pci_put "${1##*/}" class="$2" vendor="$3" device=0x2330 numa_node="$4" \
-		{current,max}_link_speed='32.0 GT/s PCIe' {current,max}_link_width=16
+# add_pcie PATH CLASS VENDOR:DEVICE DRIVER NUMA_NODE: Gen5 x16, with ACS off.
+add_pcie() {
+	pci_add "${@:1:4}" numa_node="$5" max_link_speed='32.0 GT/s PCIe' max_link_width=16
 	pci_config "${1##*/}" 2910 000d 0000
 }
 
@@ -41,14 +31,13 @@ add_rail() {
 	local top=pci0000:${1}0/0000:${1}0:01.0 node=$(($1 / 4)) port=mlx5_$1:1
 	local switch=$top/0000:${1}1:00.0 bridge
 	local gpu=$switch/0000:${1}2:00.0/0000:${1}3:00.0 adapter=$switch/0000:${1}2:01.0/0000:${1}4:00.0
-	for bridge in "$top" "$switch" "${gpu%/*}" "${adapter%/*}"; do add_pci "$bridge" 0x060400 0x1000 $node; done
-	add_pci "$gpu" 0x030200 0x10de $node
-	add_pci "$adapter" 0x020700 0x15b3 $node
+	for bridge in "$top" "$switch" "${gpu%/*}" "${adapter%/*}"; do add_pcie "$bridge" 060400 1000:c030 pcieport $node; done
+	add_pcie "$gpu" 030200 10de:2330 nvidia $node
+	add_pcie "$adapter" 020700 15b3:1021 mlx5_core $node
 	pci_config "${adapter##*/}" 5910 000f 0000
 	pci_put "${adapter##*/}" local_cpulist=0-3,8 "msi_irqs/10$1=msix"
 	put "proc/irq/10$1/effective_affinity_list" 8
 	mkdir -p "$ROOT/sys/devices/$adapter/infiniband/mlx5_$1"
-	ln -s "../../../bus/pci/drivers/nvidia" "$ROOT/sys/devices/$gpu/driver"
 	ln -s "../../devices/$adapter/infiniband/mlx5_$1" "$ROOT/sys/class/infiniband/"
 	ln -s "../../../${adapter##*/}" "$ROOT/sys/class/infiniband/mlx5_$1/device"
 	add_port "$port" sm_lid=0x1 counters/{symbol_error,link_error_recovery,link_downed}=0 \

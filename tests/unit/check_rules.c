@@ -167,7 +167,7 @@ static const struct example {
     {"gpu.direct", PASS, "host|host|peer_memory=|open_nvidia=1", "dma-buf|", NO_SITE},
     {"gpu.direct", WARN, "host|host|peer_memory=|open_nvidia=1|kernel=5.4.0", "neither", NO_SITE},
     {"gpu.direct", SKIP, "host|host|peer_memory=;gpu|gpu|driver=metax", "doesn't know", NO_SITE},
-    {"host.modules", FAIL, "host|host|modules=rdma_ucm ib_umad", "modprobe ib_uverbs", NO_SITE},
+    {"host.modules", WARN, "host|host|modules=rdma_ucm ib_umad", "modprobe ib_uverbs", NO_SITE},
     {"host.modules", NOTE, "host|host|modules=ib_uverbs rdma_ucm", "modprobe ib_umad", NO_SITE},
     {"host.modules", WARN, "host|host|dead_adapters=0000:5e:00.0", "0000:5e:00.0", NO_SITE},
     {"host.access", FAIL, "port|a:1|node_access=denied|node_group=rdma", "usermod -aG rdma alice", {.devices = "a"}},
