@@ -33,7 +33,7 @@ check() {
 	for launcher in pdsh clush; do
 		check --hosts 'gpu[01-03],locked' --launcher $launcher --log-dir "$BATS_TEST_TMPDIR/$launcher"
 		assert_status 2
-		assert_matches "${lines[0]}" '^FAIL 4 hosts: 8 failures, 2 warnings'
+		assert_matches "${lines[0]}" '^FAIL 4 hosts: 9 failures, 2 warnings'
 		assert_contains "$output" 'FAIL cluster.reach locked host: ssh needs a password there'
 		assert_contains "$output" 'FAIL port.state gpu[01-03] mlx5_0:1: init'
 		assert_contains "$output" 'FAIL port.state gpu03 mlx5_1:1: down, but up on 2 of 2 other hosts'

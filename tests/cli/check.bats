@@ -184,7 +184,7 @@ PASS advice 4, gpu 12, host 6, log 3, pcie 22, port 11 (--verbose shows them)'
 	assert_equal "$(results FAIL)" "pcie.ats mlx5_0, pcie.read_request mlx5_0, port.mtu mlx5_0:1, \
 roce.bond_member eth0b, roce.bond_mode bond1, roce.dcqcn eth1a, roce.gid mlx5_1:1, roce.mtu bond0, \
 roce.pfc eth1b, roce.traffic_class mlx5_1:1, roce.trust eth1b"
-	assert_equal "$(results WARN)" 'roce.promiscuous bond0'
+	assert_equal "$(results WARN)" 'port.rate mlx5_0:1, roce.promiscuous bond0'
 }
 
 @test "RoCE: the RDMA MTU follows the network interface's" {
