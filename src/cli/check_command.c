@@ -118,6 +118,8 @@ static bool load_site(struct job *job, struct error *error)
     if (!config_load(&job->config, job->invocation->config_path, error) ||
         !site_parse(&inspection->site, &job->config, error))
         return false;
+    if (job->invocation->config_path && !job->config.count)
+        message(MESSAGE_WARNING, "%s sets nothing, so no site value is checked", job->config.path);
     return !inspection->site.devices ||
            spec_parse(&inspection->devices, inspection->site.devices, error) ||
            config_blame(&job->config, config_find(&job->config, &ports_section, "devices"), error);

@@ -74,6 +74,9 @@ static char *give_line(char *out, int size, void *context)
     char *line = self->failed ? NULL : lines_next(&self->lines);
     if (!line || (self->failed = !check_line(self, line)))
         return NULL;
+    /* Text that is pasted from a web page has no-break spaces. */
+    for (char *space = line; (space = strstr(space, "\xc2\xa0"));)
+        space[0] = space[1] = ' ';
     line = text_trim(line);
     const size_t shown = split_line(self, line);
     return self->failed ? NULL : text_format(out, (size_t)size, "%.*s\n", (int)shown, line);

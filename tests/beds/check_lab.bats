@@ -11,13 +11,19 @@ setup_file() {
 	LABHCA_QEMU+=' -device xio3130-downstream,id=b,bus=up,chassis=3 -device ati-vga,bus=a,romfile='
 	LABHCA_QEMU+=' -device virtio-rng-pci,bus=b,ats=on'
 	lab_start
+	lab_call 'modprobe -a veth bonding crc32_generic rdma_rxe ib_uverbs
+		printf "%s\n" "link add bond7 type bond mode active-backup miimon 100" "link add a0 type veth peer name b0" \
+			"link add a1 type veth peer name b1" "link set a"{0,1}" master bond7" "link set b0 up" \
+			"link set bond7 up promisc on mtu 2200" "address add 192.168.77.1/24 dev bond7" | ip -batch -
+		rdma link add rxe0 type rxe netdev bond7
+		until [[ $(</sys/class/net/bond7/operstate) == up ]]; do sleep 0.1; done'
 }
 
 teardown_file() {
 	lab_stop
 }
 
-@test "PCI registers agree with setpci, the printed fixes mend them, and a user gets skips" {
+@test "PCI registers agree with setpci, the printed fix mends ACS, and a user gets skips" {
 	need_library PCI INIH
 	need setpci
 	# The simulated adapter is no PCI device, so a tree gives it one, among the machine's real ones.
@@ -25,7 +31,7 @@ teardown_file() {
 		ln -s ../../../bus/pci/devices/0000:04:00.0 t/sys/class/infiniband/hca/device
 		echo "4: ACTIVE" >t/sys/class/infiniband/hca/ports/1/state
 		printf "[pcie]\nacs=off\nats=off\nmax_read_request=4096\n" >site.ini
-		setpci -s 00:10.0 ECAP_ACS+6.w=001d -s 04:00.0 ECAP_ATS+6.w=8000 CAP_EXP+8.w=1000:7000
+		setpci -s 00:10.0 ECAP_ACS+6.w=001d -s 04:00.0 ECAP_ATS+6.w=8000
 		check="ibtop check --sysroot t --config site.ini --verbose --only pcie.acs,ats,read_request,gpu.bus"
 		$check | tee first
 		sed -n "s/.*fix: setpci/setpci/p" first | sh; echo mended; $check
@@ -33,23 +39,16 @@ teardown_file() {
 	local first=${output%%mended*} mended=${output#*mended} user=${output#*$'\nuser'}
 	assert_contains "$first" 'FAIL pcie.acs 0000:00:10.0: on'
 	assert_contains "$first" 'FAIL pcie.ats hca (0000:04:00.0): on'
-	assert_contains "$first" 'FAIL pcie.read_request hca (0000:04:00.0): 256'
+	assert_contains "$first" 'FAIL pcie.read_request hca (0000:04:00.0): 128'
 	assert_contains "$first" 'gpu.bus gpu0 (0000:03:00.0): it answers'
 	assert_contains "$mended" 'PASS pcie.acs 0000:00:10.0: off'
-	assert_contains "$mended" 'PASS pcie.read_request hca (0000:04:00.0): 4096'
 	assert_contains "$user" 'SKIP pcie.acs 0000:00:10.0: PCI configuration space may not be read'
 	assert_lacks "$user" 'PASS pcie'
 }
 
 @test "a bond, a RoCE port, counters and the kernel log are judged, and so is their capture" {
 	need_library INIH
-	lab 'modprobe -a veth bonding crc32_generic rdma_rxe ib_uverbs
-		printf "%s\n" "link add bond7 type bond mode active-backup miimon 100" "link add a0 type veth peer name b0" \
-			"link add a1 type veth peer name b1" "link set a"{0,1}" master bond7" "link set b0 up" \
-			"link set bond7 up promisc on mtu 2200" "address add 192.168.77.1/24 dev bond7" | ip -batch -
-		rdma link add rxe0 type rxe netdev bond7
-		until [[ $(</sys/class/net/bond7/operstate) == up ]]; do sleep 0.1; done
-		labset mlx5_0:1 symbol=65535
+	lab 'labset mlx5_0:1 symbol=65535
 		echo "<4>NVRM: Xid (PCI:0000:03:00): 79, GPU has fallen off the bus." >/dev/kmsg
 		printf "[roce]\nbonding_mode = 4\n" >site.ini
 		ibtop check --capture copy; ibtop check --config site.ini --verbose | tee live

@@ -89,6 +89,19 @@ PASS advice 4, gpu 12, host 6, log 3, pcie 22, port 11 (--verbose shows them)'
 	assert_equal "$(results NOTE)" 'advice.interrupts mlx5_0'
 }
 
+@test "setpci takes the printed fixes, and they mend what was found" {
+	need_library PCI INIH
+	need setpci
+	pci_config 0000:02:00.0 2910 000d 001d
+	pci_config 0000:04:00.0 1910 000f 0000
+	printf '[pcie]\nmax_read_request = 4096\n' >site.ini
+	check --config site.ini
+	assert_equal "$(results FAIL)" 'pcie.acs 0000:02:00.0, pcie.read_request mlx5_0'
+	sed -n 's/.*fix: setpci//p' <<<"$output" | xargs -L 1 setpci -A linux-sysfs -O "sysfs.path=$ROOT/sys/bus/pci"
+	check --config site.ini
+	assert_status 0
+}
+
 @test "the kernel log's errors are counted, and old ones weigh less" {
 	printf '4,%s,-;NVRM: Xid (PCI:0000:03:00): 79, gone\n' 2,1 3,900000000 >>root/dev/kmsg
 	check --only log

@@ -25,7 +25,7 @@ with() {
 	assert_status 2
 	assert_contains "$output" 'expected: 800G'
 	local clean=$output text
-	for text in '\xef\xbb\xbf[ports]\r\n\r\ncount=2\r\nrate=800' \
+	for text in '\xef\xbb\xbf[ports]\r\n\r\ncount=\xc2\xa02\r\nrate=800' \
 		'; a title\n[ PORTS ] # ours\n  Count: 2 ; two\n\tRATE = "800 Gb/s"  # XDR\n RDMA-MTU = 4096\n' \
 		'[ports]\ncount = 2\ndevices =\n[roce]\nTrust = DSCP\ndcqcn = Yes\n[Ports]\nrate = 800G\nrdma mtu = 4096\n[pcie]\nwidth = X16\ngeneration = gen 4'; do
 		with "$text"
@@ -64,6 +64,8 @@ with() {
 	END
 	with "[commands]\na = $(printf '%70000s' x)\n"
 	assert_contains "$stderr" 'line 2: it is longer than 65536 bytes'
+	with ''
+	assert_contains "$stderr" 'site.ini sets nothing'
 	check --config root
 	assert_contains "$stderr" 'root: Is a directory'
 }
