@@ -52,8 +52,9 @@ static bool split_words(const struct strings *texts, struct strings *words, stru
     VECTOR_EACH (text, texts) {
         for (const char *at = *text; *(at += strspn(at, ", "));) {
             const size_t length = strcspn(at, ", ");
-            VECTOR_PUSH(words, memory_format("%.*s", (int)length, at));
-            if (!check_word(words->items[words->count - 1], error))
+            char *word = memory_format("%.*s", (int)length, at);
+            VECTOR_PUSH(words, word);
+            if (!check_word(word, error))
                 return false;
             at += length;
         }

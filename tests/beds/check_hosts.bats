@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # `ibtop check --hosts`, through the real pdsh and clush, against real sshd servers.
-load ../lib/common
+# shellcheck source=../lib/common.bash
+. "$BATS_TEST_DIRNAME/../lib/common.bash"
 load ../lib/cluster
 load ../lib/tree
 
@@ -9,8 +10,9 @@ setup_file() {
 	cluster_start gpu01 gpu02 gpu03
 	cluster_add_host locked -oAuthorizedKeysFile=none
 	local host
+	export ROOT
 	for host in gpu0{1..3}; do
-		ROOT=$(host_root $host)
+		ROOT=$(host_root "$host")
 		add_port mlx5_0:1 'state=2: INIT'
 		add_port mlx5_1:1 sm_lid=0x1
 		put proc/sys/kernel/osrelease 6.8.0

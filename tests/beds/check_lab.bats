@@ -1,7 +1,8 @@
 #!/usr/bin/env bats
 # `ibtop check` against a real kernel: PCI configuration space, bonding, verbs and the kernel log.
 # shellcheck disable=SC2016
-load ../lib/common
+# shellcheck source=../lib/common.bash
+. "$BATS_TEST_DIRNAME/../lib/common.bash"
 load ../lib/lab
 
 setup_file() {

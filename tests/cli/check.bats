@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # `ibtop check` on sysfs trees. tests/unit/check_rules.c has each rule's cases.
-load ../lib/common
+# shellcheck source=../lib/common.bash
+. "$BATS_TEST_DIRNAME/../lib/common.bash"
 load ../lib/tree
 load ../lib/pci_tree
 load ../lib/node
@@ -172,7 +173,7 @@ PASS advice 4, gpu 12, host 6, log 3, pcie 22, port 11 (--verbose shows them)'
 }
 
 @test "a device's text stays text" {
-	mv root/sys/class/infiniband/{mlx5_0,$'x;id\e[2J'}
+	mv root/sys/class/infiniband/mlx5_0 root/sys/class/infiniband/$'x;id\e[2J'
 	port_put $'x;id\e[2J:1' 'state=2: INIT'
 	check
 	assert_contains "$output" "fix: sminfo -C 'x;id?[2J' -P 1"

@@ -1,12 +1,13 @@
 #!/usr/bin/env bats
 # The INI file: where it is found, how it may be typed, and what is refused.
-load ../lib/common
+# shellcheck source=../lib/common.bash
+. "$BATS_TEST_DIRNAME/../lib/common.bash"
 load ../lib/tree
 
 setup() {
 	need_library INIH
 	cd "$BATS_TEST_TMPDIR" || return
-	ROOT=$PWD/root
+	export ROOT=$PWD/root
 	add_port mlx5_0:1
 }
 
