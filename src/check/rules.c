@@ -12,7 +12,8 @@ static const struct rule *const groups[] = {port_rules, pcie_rules, roce_rules, 
 
 static bool is_in_group(const struct rule *rule, const char *word)
 {
-    return strncasecmp(rule->name, word, strlen(word)) == 0 && rule->name[strlen(word)] == '.';
+    const size_t length = strlen(word);
+    return rule->name && strncasecmp(rule->name, word, length) == 0 && rule->name[length] == '.';
 }
 
 /* "pcie.acs" goes by that, by any glob that fits, by "pcie", and by "acs" as no group has that. */
