@@ -11,6 +11,11 @@ enum {
     DETAIL_GRAPH_MOST_LINES = 20
 };
 
+/* For a view whose entries are ports or links: their graphs below, and their counters on Enter. */
+#define DETAIL_OF_TRAFFIC                                                                          \
+    .draw_detail = detail_draw_traffic, .detail_least = DETAIL_GRAPH_LEAST_LINES,                  \
+    .detail_most = DETAIL_GRAPH_MOST_LINES, .open = ui_open_counters
+
 /* A frame with the row's name and as much of its identity as fits. Returns what is inside. */
 struct rect detail_frame(struct ui *ui, struct rect area, const struct row *row);
 /* Why the row has no numbers or isn't up; NULL if all is well. */

@@ -8,6 +8,7 @@
 #include <poll.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <term.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -86,6 +87,16 @@ static void keep_stop_signal(void)
         signal(SIGTSTP, SIG_IGN);
 }
 
+/* Asked first, since a newterm that fails leaks, and one that succeeds takes the terminal. */
+static bool can_move_cursor(void)
+{
+    int cause = 0;
+    const bool can = setupterm(NULL, STDOUT_FILENO, &cause) == OK && cursor_address;
+    if (cur_term)
+        del_curterm(cur_term);
+    return can;
+}
+
 struct terminal *terminal_open(struct error *error)
 {
     struct terminal *terminal = memory_new(1, sizeof(*terminal));
@@ -96,9 +107,7 @@ struct terminal *terminal_open(struct error *error)
         return NULL;
     }
     keep_stop_signal();
-    terminal->screen = newterm(NULL, stdout, terminal->keyboard);
-    terminal->mode = terminal->screen ? TERMINAL_SCREEN : TERMINAL_AS_FOUND;
-    if (!terminal->screen || !tigetstr("cup")) {
+    if (!can_move_cursor() || !(terminal->screen = newterm(NULL, stdout, terminal->keyboard))) {
         error_set(error,
                   "the terminal type '%s' is unknown here, or can't move its cursor; try "
                   "TERM=xterm-256color",

@@ -66,8 +66,8 @@ bool timeline_parse(const char *text, int64_t now_ns, struct span span, int64_t 
     }
     if (!moment_parse(text, &moment))
         return false;
-    /* The sample that is labelled 14:30:15 was taken some time within that second. */
+    /* The sample that is labelled 14:30:15 is the nearest to the middle of that second. */
     *wall_ns = moment_place(&moment, span.first_ns, span.last_ns) +
-               (moment.resolution_ns == NS_PER_S ? NS_PER_S - 1 : 0);
+               (moment.resolution_ns == NS_PER_S ? NS_PER_S / 2 - 1 : 0);
     return true;
 }

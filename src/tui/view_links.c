@@ -105,10 +105,7 @@ const struct view view_links = {
     .title = "Links",
     .add_entries = add_links,
     .add_columns = add_columns,
-    .draw_detail = detail_draw_traffic,
-    .detail_least = DETAIL_GRAPH_LEAST_LINES,
-    .detail_most = DETAIL_GRAPH_MOST_LINES,
-    .open = ui_open_counters,
+    DETAIL_OF_TRAFFIC,
     .lists_rows = true,
     .is_measured = true,
 };
@@ -117,9 +114,6 @@ const struct view view_members = {
     .title = "Links",
     .add_entries = add_members,
     .add_columns = add_columns,
-    .draw_detail = detail_draw_traffic,
-    .detail_least = DETAIL_GRAPH_LEAST_LINES,
-    .detail_most = DETAIL_GRAPH_MOST_LINES,
-    .open = ui_open_counters,
+    DETAIL_OF_TRAFFIC,
     .has_totals = true,
 };

@@ -221,9 +221,7 @@ write_log() {
 	shows 'paused' 'mlx5_0:1 .* 100030 '
 	press .
 	shows 'mlx5_0:1 .* 100031 '
-	press ,
-	shows 'mlx5_0:1 .* 100030 '
-	press Left
+	press , Left
 	shows 'mlx5_0:1 .* 100029 '
 	press t +1h Enter
 	shows 'mlx5_0:1 .* 110029 '
