@@ -215,7 +215,7 @@ write_log() {
 
 @test "a replay plays, pauses, steps, jumps and shows a gap" {
 	write_log
-	ibtop_in 100x24 '-f log'
+	ENVIRONMENT=TERM=xterm-256color ibtop_in 100x24 '-f log'
 	shows 'playing +1x' '2027-01-02 10:00:0'
 	press Space t 10:00:30 Enter
 	shows 'paused' 'mlx5_0:1 .* 100030 '
@@ -233,6 +233,12 @@ write_log() {
 	shows ' 100059 '
 	press .
 	shows ' 110001 ' '▄ ┊ ▄$'
+	press ']'
+	shows ' 110059 '
+	press '['
+	shows ' 100059 '
+	click 25 23
+	shows ' 100001 '
 	press t noon Enter
 	shows "'noon' is no time"
 	press q

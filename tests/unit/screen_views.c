@@ -2,6 +2,7 @@
 /* Every view, without a terminal or a clock: on the demo's story, and on a made-up cluster. */
 #include "unit/unit.h"
 
+#include "base/text.h"
 #include "source/demo.h"
 #include "tools/made_up_cluster.h"
 #include "tui/frame.h"
@@ -262,7 +263,11 @@ TEST(an_overdue_port_shows_no_old_number_and_totals_say_so)
 TEST(a_fabric_is_ranked_grouped_and_opened)
 {
     begin(SCENE_FABRIC, 100, 30);
+    text_copy(stage.ui.progress, sizeof(stage.ui.progress), "found 40 nodes");
+    draw();
+    assert_shows("^ +found 40 nodes +$");
     run_until(3);
+    assert_shows("links up +found 40 nodes");
     assert_shows("192 of 192 links up");
     assert_hides("1 Ports");
     assert_shows("^> ?[^ ]+ +[^ ]+ +up .* 89.90 ");
