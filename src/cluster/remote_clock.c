@@ -9,18 +9,28 @@ enum {
 };
 
 #define TOLERATED_NS (2 * NS_PER_S)
-/* While a launcher is still connecting, the first lines can be this late. */
-#define FIRST_DELAY_NS (30 * NS_PER_S)
+/*
+ * A launcher that is still connecting holds lines back, and then passes several on at once. Short
+ * of the longest such delay, a clock counts as behind only when the least delay has stopped
+ * shrinking.
+ */
+#define LONGEST_DELAY_NS (600 * NS_PER_S)
+#define STEADY_NS (10 * NS_PER_S)
+#define SHRINK_NS (NS_PER_S / 4)
 
 bool remote_clock_update(struct remote_clock *clock, struct relay_time theirs,
                          struct relay_time ours)
 {
     const int64_t seen_ns = theirs.now_ns - ours.now_ns;
     const int64_t held_ns = clock->ahead_ns - (ours.now_ns - clock->heard_ns) / DRIFT_SHARE;
+    if (!clock->lines || seen_ns > held_ns + SHRINK_NS)
+        clock->steady_since_ns = ours.now_ns;
     clock->ahead_ns = clock->lines++ && held_ns > seen_ns ? held_ns : seen_ns;
     clock->heard_ns = ours.now_ns;
     const int64_t skew_ns = theirs.wall_ns - ours.wall_ns + (clock->ahead_ns - seen_ns);
-    const int64_t behind_ns = clock->lines < LINES_TO_TRUST ? FIRST_DELAY_NS : TOLERATED_NS;
+    const bool is_steady =
+        clock->lines >= LINES_TO_TRUST && ours.now_ns - clock->steady_since_ns >= STEADY_NS;
+    const int64_t behind_ns = is_steady ? TOLERATED_NS : LONGEST_DELAY_NS;
     const int64_t before_ns = clock->skew_ns;
     if (llabs(skew_ns) < TOLERATED_NS / 2)
         clock->skew_ns = 0;

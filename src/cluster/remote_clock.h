@@ -12,7 +12,7 @@
 struct remote_clock {
     uint64_t lines;
     int64_t ahead_ns; /* its monotonic clock, less ours */
-    int64_t heard_ns;
+    int64_t heard_ns, steady_since_ns;
     int64_t skew_ns; /* its time of day, less ours; 0 unless that is clearly off */
 };
 

@@ -172,7 +172,7 @@ TEST(a_host_that_connects_late_has_a_row_until_its_ports_come)
 
 TEST(a_skewed_clock_is_shown_and_changes_no_rate)
 {
-    struct bed bed = {.schedule = {NS_PER_S, .count = 6},
+    struct bed bed = {.schedule = {NS_PER_S, .count = 12},
                       .hosts = {{.skew_ms = 900}, {.skew_ms = 180000}, {.skew_ms = -5000}}};
     run(&bed);
     assert_string_equal(subject_fact(row_of(&bed, 0)->subject, FACT_CLOCK_SKEW), "");
@@ -180,8 +180,19 @@ TEST(a_skewed_clock_is_shown_and_changes_no_rate)
     assert_string_equal(subject_fact(row_of(&bed, 2)->subject, FACT_CLOCK_SKEW), "-5s");
     assert_string_equal(buffer_text(&bed.notes), "h1: its clock is 3m ahead of this host's|"
                                                  "h2: its clock is 5s behind this host's|");
-    assert_int_equal(bed.hosts[1].known + bed.hosts[2].known, 12);
-    assert_int_equal(bed.monitor.wall_ns, WALL_NS + 6 * NS_PER_S);
+    assert_int_equal(bed.hosts[1].known + bed.hosts[2].known, 24);
+    assert_int_equal(bed.monitor.wall_ns, WALL_NS + 12 * NS_PER_S);
+    free_bed(&bed);
+}
+
+TEST(lines_that_a_launcher_held_back_are_no_skew)
+{
+    struct bed bed = {.schedule = {NS_PER_S, .count = 20}};
+    for (size_t i = 0; i < HOSTS; i++)
+        bed.hosts[i].resume_ms = 40000;
+    run(&bed);
+    assert_string_equal(buffer_text(&bed.notes), "");
+    assert_int_equal(bed.hosts[0].known, 20);
     free_bed(&bed);
 }
 
@@ -201,6 +212,7 @@ int main(void)
         cmocka_unit_test(a_host_that_stalls_is_silent_told_once_and_comes_back),
         cmocka_unit_test(a_host_that_connects_late_has_a_row_until_its_ports_come),
         cmocka_unit_test(a_skewed_clock_is_shown_and_changes_no_rate),
+        cmocka_unit_test(lines_that_a_launcher_held_back_are_no_skew),
         cmocka_unit_test(a_duration_is_whole_intervals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
