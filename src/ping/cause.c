@@ -15,7 +15,7 @@ enum {
 };
 
 /* What the tally says once it is summed. */
-struct survey {
+struct overview {
     const struct ping_tally *tally;
     size_t rails;
     bool rail_is_dead[HOSTFILE_RAIL_MAX];
@@ -41,25 +41,25 @@ static bool are_dead(const struct link_counts *first, size_t count, size_t strid
     return dead >= least;
 }
 
-static struct survey make_survey(const struct ping_tally *tally)
+static struct overview make_overview(const struct ping_tally *tally)
 {
     const size_t hosts = tally->file->names.count, rails = tally->file->rail_count;
-    struct survey survey = {.tally = tally, .rails = rails, .rails_are_apart = true};
-    survey.host_is_dead = memory_new(hosts, sizeof(bool));
+    struct overview overview = {.tally = tally, .rails = rails, .rails_are_apart = true};
+    overview.host_is_dead = memory_new(hosts, sizeof(bool));
     for (size_t host = 0; host < hosts; host++) {
         const struct link_counts *row = &tally->by_target[host * rails];
         uint32_t tested = 0;
         for (size_t rail = 0; rail < rails; rail++)
             tested += link_counts_tested(&row[rail]);
-        survey.targets += tested > 0;
-        survey.host_is_dead[host] = are_dead(row, rails, 1, rails > 1 ? 2 : 1);
+        overview.targets += tested > 0;
+        overview.host_is_dead[host] = are_dead(row, rails, 1, rails > 1 ? 2 : 1);
     }
     for (size_t to = 0; to < rails; to++) {
-        survey.rail_is_dead[to] = are_dead(&tally->by_target[to], hosts, rails, 2);
+        overview.rail_is_dead[to] = are_dead(&tally->by_target[to], hosts, rails, 2);
         for (size_t from = 0; from < rails; from++)
-            survey.rails_are_apart &= from == to || !tally->by_rails[from][to].of[PING_OK];
+            overview.rails_are_apart &= from == to || !tally->by_rails[from][to].of[PING_OK];
     }
-    return survey;
+    return overview;
 }
 
 static uint64_t key_of(enum cause_kind kind, size_t owner, size_t rail)
@@ -67,38 +67,38 @@ static uint64_t key_of(enum cause_kind kind, size_t owner, size_t rail)
     return (uint64_t)kind << KIND_SHIFT | (uint64_t)owner << OWNER_SHIFT | rail;
 }
 
-static uint64_t blame_target(const struct survey *survey, size_t host, size_t rail)
+static uint64_t blame_target(const struct overview *overview, size_t host, size_t rail)
 {
-    return survey->host_is_dead[host] ? key_of(CAUSE_HOST, host, 0)
-                                      : key_of(CAUSE_HOST_RAIL, host, rail);
+    return overview->host_is_dead[host] ? key_of(CAUSE_HOST, host, 0)
+                                        : key_of(CAUSE_HOST_RAIL, host, rail);
 }
 
-static uint64_t classify(const struct survey *survey, const struct fault *fault)
+static uint64_t classify(const struct overview *overview, const struct fault *fault)
 {
-    const struct ping_tally *tally = survey->tally;
+    const struct ping_tally *tally = overview->tally;
     const int32_t row = tally->senders.items[fault->sender].own_row;
-    const size_t rails = survey->rails;
+    const size_t rails = overview->rails;
     const bool port_is_dead = is_dead(&tally->by_port[fault->sender * rails + fault->from]);
     const bool port_is_blamed =
         port_is_dead &&
-        (fault->cause || (survey->targets > 1 && !survey->rail_is_dead[fault->from]));
+        (fault->cause || (overview->targets > 1 && !overview->rail_is_dead[fault->from]));
     /* A port that neither reaches others nor is reached by them is one fault, not two. */
     if (port_is_blamed && tally->senders.count > 1 && row != NO_ROW &&
-        !survey->rail_is_dead[fault->from] &&
+        !overview->rail_is_dead[fault->from] &&
         is_dead(&tally->by_target[(size_t)row * rails + fault->from]))
-        return blame_target(survey, (size_t)row, fault->from);
+        return blame_target(overview, (size_t)row, fault->from);
     if (port_is_blamed)
         return key_of(CAUSE_LOCAL_PORT, fault->sender, fault->from);
-    if (survey->rail_is_dead[fault->to])
+    if (overview->rail_is_dead[fault->to])
         return key_of(CAUSE_RAIL, 0, fault->to);
-    if (port_is_dead && survey->rail_is_dead[fault->from])
+    if (port_is_dead && overview->rail_is_dead[fault->from])
         return key_of(CAUSE_RAIL, 0, fault->from);
     if (fault->from != fault->to && is_dead(&tally->by_rails[fault->from][fault->to]) &&
-        tally->by_rails[fault->to][fault->to].of[PING_OK] + (survey->targets > 1))
-        return survey->rails_are_apart ? key_of(CAUSE_BETWEEN_RAILS, 0, 0)
-                                       : key_of(CAUSE_BETWEEN_RAILS, fault->from + 1U, fault->to);
+        tally->by_rails[fault->to][fault->to].of[PING_OK] + (overview->targets > 1))
+        return overview->rails_are_apart ? key_of(CAUSE_BETWEEN_RAILS, 0, 0)
+                                         : key_of(CAUSE_BETWEEN_RAILS, fault->from + 1U, fault->to);
     if (is_dead(&tally->by_target[fault->host * rails + fault->to]))
-        return blame_target(survey, fault->host, fault->to);
+        return blame_target(overview, fault->host, fault->to);
     return key_of(CAUSE_LINKS, 0, 0);
 }
 
@@ -199,10 +199,10 @@ const char *ping_cause_text(int cause)
 
 void causes_find(struct ping_tally *tally, struct causes *causes)
 {
-    const struct survey survey = make_survey(tally);
+    const struct overview overview = make_overview(tally);
     VECTOR_EACH (fault, &tally->faults)
-        fault->key = classify(&survey, fault);
-    free(survey.host_is_dead);
+        fault->key = classify(&overview, fault);
+    free(overview.host_is_dead);
     VECTOR_SORT(&tally->faults, compare_faults);
     for (size_t first = 0, end = 0; first < tally->faults.count; first = end) {
         const struct fault *faults = tally->faults.items;

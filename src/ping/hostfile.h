@@ -6,7 +6,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "ping/address.h"
+#include "source/address.h"
 
 enum {
     HOSTFILE_HOST_MAX = 65536,

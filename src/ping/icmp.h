@@ -4,7 +4,7 @@
 #define IBTOP_PING_ICMP_H
 
 #include "base/error.h"
-#include "ping/address.h"
+#include "source/address.h"
 
 struct icmp_socket {
     int fd;

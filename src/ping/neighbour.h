@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "ping/address.h"
+#include "source/address.h"
 
 struct neighbour_key {
     struct address address;

@@ -4,7 +4,7 @@
 #define IBTOP_PING_PAIRING_H
 
 #include "ping/hostfile.h"
-#include "ping/interface.h"
+#include "source/interface.h"
 
 enum {
     NO_ROW = -1

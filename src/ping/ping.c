@@ -64,8 +64,8 @@ bool ping_run(const struct ping_job *job, struct ping_outcome *outcome, struct e
     const struct ping_options options = with_defaults(job->options);
     struct collector collector;
     struct ping_plan plan;
-    if (!hostfile_load(&outcome->file, job->hostfile_path ? job->hostfile_path : "nodes_ip.txt",
-                       error))
+    if (!hostfile_load(&outcome->file,
+                       job->hostfile_path ? job->hostfile_path : PING_DEFAULT_HOSTFILE, error))
         return false;
     if (job->cluster)
         return collector_start(&collector, outcome, &job->cluster->hosts.names, job->view,

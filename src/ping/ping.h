@@ -6,6 +6,8 @@
 #include "cluster/cluster.h"
 #include "ping/view.h"
 
+#define PING_DEFAULT_HOSTFILE "nodes_ip.txt"
+
 struct ping_job {
     struct ping_options options; /* what is zero gets its default */
     const char *hostfile_path;   /* NULL for the default */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "ping/interface.h"
+#include "source/interface.h"
 
 #include "base/text.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* An IPv4 or IPv6 address. Unused bytes are zero, so two compare with memcmp. */
-#ifndef IBTOP_PING_ADDRESS_H
-#define IBTOP_PING_ADDRESS_H
+#ifndef IBTOP_SOURCE_ADDRESS_H
+#define IBTOP_SOURCE_ADDRESS_H
 
 #include <netinet/in.h>
 #include <stdbool.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "ping/address.h"
+#include "source/address.h"
 
 #include "base/text.h"
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* This host's network interfaces, with their addresses and the RDMA port behind each. */
-#ifndef IBTOP_PING_INTERFACE_H
-#define IBTOP_PING_INTERFACE_H
+#ifndef IBTOP_SOURCE_INTERFACE_H
+#define IBTOP_SOURCE_INTERFACE_H
 
-#include "ping/address.h"
+#include "source/address.h"
 #include "source/port.h"
 
 struct interface_address {
