@@ -10,6 +10,7 @@
 
 enum {
     DEFAULT_PORT = 18515,
+    DEFAULT_ITERATIONS = 1000,
     COUNT_MAX = 65535
 };
 
@@ -52,6 +53,9 @@ static bool check_options(const struct bench_job *job, struct error *error)
     if (job->all_sizes && (job->size || job->duration_ns))
         return error_usage(error, "--all-sizes sends a fixed number of messages of each size; "
                                   "leave out --size and --duration");
+    if (job->iterations && (job->iterations < 5 || job->iterations > 100000000 ||
+                            (test != BENCH_LATENCY && !job->all_sizes)))
+        return error_usage(error, "--iterations takes 5 to 100000000, for latency or --all-sizes");
     if (job->duration_ns % NS_PER_S || job->duration_ns > 3600 * NS_PER_S)
         return error_usage(error, "--duration takes whole seconds, up to an hour");
     if (job->qps > 128 || job->first_port > COUNT_MAX || job->size > INT32_MAX ||
@@ -149,6 +153,7 @@ static void set_defaults(struct bench_job *job, const struct site *site)
     if (!job->min.value && job->test <= BENCH_TCP)
         job->min = (struct limit){0.7, true};
     job->duration_ns = job->duration_ns ? job->duration_ns : 5 * NS_PER_S;
+    job->iterations = job->iterations ? job->iterations : DEFAULT_ITERATIONS;
     job->first_port = job->first_port ? job->first_port : DEFAULT_PORT;
     if (!job->timeout_ns)
         job->timeout_ns = job->test > BENCH_TCP || job->all_sizes

@@ -48,7 +48,7 @@ struct bench_job {
     const char *devices;           /* a SPEC; for tcp, a list of interfaces */
     struct limit min, max;
     int64_t duration_ns, timeout_ns;
-    uint64_t size, qps, first_port, hosts_per_group, gpus_per_host;
+    uint64_t size, iterations, qps, first_port, hosts_per_group, gpus_per_host;
     enum transport transport;
     struct optional_number traffic_class, gid_index;
     bool all_sizes, bidirectional, force;

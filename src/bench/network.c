@@ -5,8 +5,9 @@
 #include "base/clock.h"
 #include "base/text.h"
 
-#include <math.h>
 #include <string.h>
+
+#define ARRIVED_SHARE 0.9
 
 static PRINTF_LIKE(3) void add_option(struct task *task, const char *option, const char *format,
                                       ...)
@@ -46,7 +47,9 @@ static void add_perftest_options(const struct bench_job *job, const struct pair 
     if (job->size)
         add_option(task, "-s", "%zu", (size_t)job->size);
     if (job->all_sizes)
-        add_option(task, "-an", "%d", job->test == BENCH_LATENCY ? 1000 : 500);
+        strings_add(&task->argv, "-a");
+    if (job->all_sizes || job->test == BENCH_LATENCY)
+        add_option(task, "-n", "%zu", (size_t)job->iterations);
     if (job->test == BENCH_LATENCY)
         return;
     if (!job->all_sizes)
@@ -134,7 +137,7 @@ static void take_counters(const struct bench_job *job, const struct task *server
     }
     if (*client->errors && strcmp(client->errors, "none") != 0)
         buffer_format(&errors, "%s: %s", measurement->from, client->errors);
-    if (*server->errors && strcmp(server->errors, "none") != 0)
+    if (server->metered != client->metered && *server->errors && strcmp(server->errors, "none") != 0)
         buffer_format(&errors, "%s%s: %s", errors.length ? "; " : "", measurement->to,
                       server->errors);
     if (errors.length || (*client->errors && *server->errors))
@@ -164,7 +167,8 @@ static void read_pair(const struct crew *crew, const struct pair *pair, const st
     const double figure = pick_figure(job, &measurement->curve);
     const bool is_blind = is_unreliable && job->test == BENCH_WRITE && !job->all_sizes &&
                           pair->client != pair->server;
-    measurement_judge(measurement, is_blind ? fmin(figure, measurement->received) : figure);
+    const bool was_lost = is_blind && measurement->received < figure * ARRIVED_SHARE;
+    measurement_judge(measurement, was_lost ? measurement->received : figure);
 }
 
 struct pair_method pair_method_of_network(const struct bench_job *job)

@@ -57,6 +57,8 @@ static const struct option_spec table[] = {
      "both ways at once; figures and limits are their sum"},
     {"duration", 'D', "SECONDS", option_duration, FIELD(job.duration_ns), "of each round (5)"},
     {"size", 's', "BYTES", option_count, FIELD(job.size), "of a message (65536; 2 for latency)"},
+    {"iterations", 'n', "N", option_count, FIELD(job.iterations),
+     "messages for latency, and of each size with --all-sizes (1000)"},
     {"qps", 'q', "N", option_count, FIELD(job.qps),
      "queue pairs (2) or TCP streams (4); on a bond, 8 for each member"},
     {"tclass", 0, "N", parse_byte, FIELD(job.traffic_class), "RoCE traffic class (the INI file's)"},

@@ -102,6 +102,7 @@ int icmp_open(struct icmp_socket *icmp, uint8_t family, unsigned interface_index
     if (!set_option(icmp->fd, SOL_SOCKET, SO_RCVBUFFORCE, BUFFER_BYTES))
         set_option(icmp->fd, SOL_SOCKET, SO_RCVBUF, BUFFER_BYTES);
     set_option(icmp->fd, SOL_SOCKET, SO_TIMESTAMPNS, 1);
+    set_option(icmp->fd, SOL_IP, IP_MTU_DISCOVER, IP_PMTUDISC_DO); /* saves choosing an IP ID */
     if (icmp->is_raw)
         tame_raw_socket(icmp);
     if (bind_interface(icmp) && bind_source(icmp, source))

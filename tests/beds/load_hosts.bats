@@ -80,11 +80,18 @@ faults() {
 	put sys/class/infiniband/mlx5_1/device/numa_node 1
 	put sys/devices/system/node/node1/cpulist "$cpu"
 	printf '[roce]\ntraffic_class = 160\n' >ini
-	on_all bench write --config ini --transport UC -b --min 30%
+	on_all bench write --config ini -b --min 30%
 	assert_status 0
 	assert_matches "$output" 'rail 1 +n2/mlx5_1:1 +n4/mlx5_1:1 +390.00 Gb/s +240.00 Gb/s +pass'
-	assert_contains "$(<"$RATES/calls")" "n1 cpus=$cpu -p 18516 -d mlx5_1 -i 1 -c UC -F -x 5 --tclass=160 -D 5 -q 2 --report_gbits -b n3"
+	assert_contains "$(<"$RATES/calls")" "n1 cpus=$cpu -p 18516 -d mlx5_1 -i 1 -c RC -F -x 5 --tclass=160 -D 5 -q 2 --report_gbits -b n3"
 	assert_matches "$(<"$RATES/calls")" $'n3 [^ ]+ -p 18515 -d mlx5_0 [^\n]* -x 0 --tclass=160 [^\n]* -b\n'
+}
+
+@test "an unreliable write counts only what the receiver's counters saw" {
+	HOSTS=n1,n2 on_all bench write --transport UC -d mlx5_0
+	assert_status 1
+	assert_contains "$(<"$RATES/calls")" '-c UC'
+	assert_contains "$output" 'n1/mlx5_0:1 to n2/mlx5_0:1 (rail 0): 0.00 Gb/s, below 280.00 Gb/s; no known-good partner'
 }
 
 @test "a link that came up slow fails against the others' rate, and unreadable output is no pass" {

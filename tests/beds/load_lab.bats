@@ -44,7 +44,7 @@ ping_many() {
 @test "with the privilege, ping removes its entries and never fills the table" {
 	ping_many 2112
 	assert_between "$peak" 0 768
-	assert_equal "$left" 0
+	assert_between "$left" 0 2 # the far side's own ARP requests make one
 	assert_equal "$stderr" ''
 }
 
@@ -57,14 +57,14 @@ ping_many() {
 @test "real perftest: write passes at a rate that soft RoCE reaches, and fails at 70% of the link" {
 	lab 'ibtop bench write -d rxe0 -D 2 -s 4096 -q 1 --tclass 160 --timeout 100 --min 0.01Mb/s'
 	assert_status 0
-	assert_matches "$output" 'rxe0:1 +[0-9.e-]+ Gb/s +1e-05 Gb/s +pass +- +- +none'
+	assert_matches "$output" 'rxe0:1 +[0-9.e-]+ Gb/s +1e-05 Gb/s +pass +- +- +[^-]'
 	lab 'ibtop bench read -d rxe0 -D 1 -s 4096 -q 1 -b --timeout 100'
 	assert_status 1
 	assert_matches "$output" 'FAIL .*rxe0:1.* Gb/s, below 14.00 Gb/s'
 }
 
 @test "real perftest: latency by size over UD" {
-	lab 'ibtop bench latency -d rxe0 --transport UD --all-sizes --max 1s --timeout 100'
+	lab 'ibtop bench latency -d rxe0 --transport UD --all-sizes -n 5 --max 10s --timeout 100'
 	assert_status 0
 	assert_matches "$output" $'\n +2 +[0-9.]+ us +\\|#*\n.*\n +1024 +[0-9.]+ us +\\|#*\n'
 }

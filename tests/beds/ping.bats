@@ -106,7 +106,7 @@ FAIL node002 rail 3: 1 link failed, 100% loss"
 	on_rails 'sysctl -qw net.ipv6.conf.eth0.accept_dad=0; ip addr add fd00::1/64 dev eth0 nodad
 		there ip addr add fd00::2/64 dev eth0 nodad; printf "a1 FD00::2\na2 fd00::3\n" >hosts
 		until [[ -z $(ip addr show dev eth0 tentative; there ip addr show dev eth0 tentative) ]]; do sleep 0.1; done
-		probe -hostfile hosts || ip -6 neigh show nud all >entries'
+		probe -hostfile hosts || ip -6 neigh show dev eth0 nud all >entries'
 	assert_equal "$(logged fd00::2), $(logged fd00::3)" 'ok 1 1 0.00, failed 1 0 100.00'
 	assert_lacks "$(<entries)" 'fd00::'
 	assert_lacks "$(<entries)" 'ff02::1:ff00:3'
