@@ -137,7 +137,8 @@ static void take_counters(const struct bench_job *job, const struct task *server
     }
     if (*client->errors && strcmp(client->errors, "none") != 0)
         buffer_format(&errors, "%s: %s", measurement->from, client->errors);
-    if (server->metered != client->metered && *server->errors && strcmp(server->errors, "none") != 0)
+    if (server->metered != client->metered && *server->errors &&
+        strcmp(server->errors, "none") != 0)
         buffer_format(&errors, "%s%s: %s", errors.length ? "; " : "", measurement->to,
                       server->errors);
     if (errors.length || (*client->errors && *server->errors))
