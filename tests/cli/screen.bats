@@ -237,7 +237,7 @@ write_log() {
 	shows ' 110059 '
 	press '['
 	shows ' 100059 '
-	click 25 23
+	click 26 23
 	shows ' 100001 '
 	press t noon Enter
 	shows "'noon' is no time"
