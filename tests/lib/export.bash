@@ -17,13 +17,15 @@ export -f set_counter
 
 # background COMMAND...: sets $pid; its stdout goes to the file out, and its stderr to err.
 background() {
-	: >out >err
+	: >out
+	: >err
 	"$@" >out 2>err 3>&- &
 	pid=$!
 	pids+=("$pid")
 }
 
 # Waits for $pid, and sets $status.
+# shellcheck disable=SC2034
 await() {
 	status=0
 	wait "$pid" || status=$?
