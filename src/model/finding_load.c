@@ -3,6 +3,8 @@
  */
 #include "model/finding_rules.h"
 
+#include "base/clock.h"
+
 /* In percent of the link's rate. */
 enum {
     FULL = 95,
@@ -114,13 +116,20 @@ static void find_laggard(const struct load *rails, size_t count, struct findings
                  laggard->row->subject->name, laggard->percent, middle->percent);
 }
 
+/* Its recent mean still holds the time in which it was down. */
+static bool has_just_come_up(const struct monitor *monitor, const struct row *row)
+{
+    return row->link_wall_ns && monitor->wall_ns - row->link_wall_ns < 2 * CELL_RECENT_S * NS_PER_S;
+}
+
 void findings_of_load(const struct kin *kin, struct findings *findings)
 {
     struct loads loads = {0};
     for (size_t i = 0; i < kin->count; i++) {
         struct load load = {.row = kin->rows[i]};
         find_pressure(load.row, findings);
-        if (recent(load.row, METRIC_IFUTIL, &load.percent))
+        if (!has_just_come_up(kin->monitor, load.row) &&
+            recent(load.row, METRIC_IFUTIL, &load.percent))
             VECTOR_PUSH(&loads, load);
     }
     VECTOR_SORT(&loads, compare_loads);

@@ -232,6 +232,18 @@ TEST(one_rail_far_below_the_others)
     assert_after(3, "");
 }
 
+TEST(a_rail_that_comes_back_does_not_lag_for_its_time_down)
+{
+    host_of(8, 70);
+    after(2);
+    take_down(&ports[0]);
+    after(30);
+    train(&ports[0], SPEED_NDR, 4);
+    ports[0].percent = 70;
+    for (int second = 0; second < 20; second++)
+        assert_after(1, "flap:p0");
+}
+
 TEST(a_port_at_line_rate)
 {
     host_of(8, 0);
@@ -388,6 +400,7 @@ int main(void)
         cmocka_unit_test(a_port_is_compared_only_with_its_own_hosts),
         cmocka_unit_test(a_slot_that_cannot_carry_the_link),
         cmocka_unit_test(one_rail_far_below_the_others),
+        cmocka_unit_test(a_rail_that_comes_back_does_not_lag_for_its_time_down),
         cmocka_unit_test(a_port_at_line_rate),
         cmocka_unit_test(back_pressure_of_each_kind),
         cmocka_unit_test(errors_count_while_they_rise),
