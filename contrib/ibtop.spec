@@ -47,6 +47,7 @@ pings and benchmarks a cluster.
 %{_bindir}/ibtop
 %{_mandir}/man1/ibtop*.1*
 %{_unitdir}/ibtop*
+%{_datadir}/%{name}
 %{_datadir}/bash-completion/completions/ibtop
 %{_datadir}/zsh/site-functions/_ibtop
 %doc %{_docdir}/%{name}
