@@ -4,8 +4,8 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "check/peers.h"
-#include "source/gather.h"
-#include "source/site_command.h"
+#include "inventory/gather.h"
+#include "inventory/site_command.h"
 
 #include <string.h>
 

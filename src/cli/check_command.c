@@ -11,8 +11,8 @@
 #include "check/topology.h"
 #include "cli/check_run.h"
 #include "cli/launch_options.h"
-#include "source/capture.h"
-#include "source/site_command.h"
+#include "inventory/capture.h"
+#include "inventory/site_command.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -55,7 +55,8 @@ run_example() {
 			local words=("$@") at=0
 			[[ ${1:-} =~ ^(check|ping|bench)$ ]] && at=1
 			[[ " $* " =~ \ (--sysroot|-f)\  ]] || words=("${@:1:at}" --sysroot "$ROOT" "${@:at+1}")
-			timeout --preserve-status --foreground $((at ? 20 : 1)) ibtop "${words[@]}"
+			[[ " $* " == *" -- "* ]] && limit=20 || limit=$((at ? 20 : 1))
+			timeout --preserve-status --foreground $limit ibtop "${words[@]}"
 		}; '"$1" </dev/null
 }
 

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The facts of adapters as PCI devices, and of the bridges above adapters and GPUs. */
-#include "source/gather.h"
+#include "inventory/gather.h"
 
 #include "base/number.h"
 #include "base/text.h"
+#include "inventory/pci_config.h"
 #include "source/pci.h"
-#include "source/pci_config.h"
 
 #include <errno.h>
 #include <sched.h>

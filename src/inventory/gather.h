@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Fills an inventory with a host's facts. It only reads, and judges nothing. */
-#ifndef IBTOP_SOURCE_GATHER_H
-#define IBTOP_SOURCE_GATHER_H
+#ifndef IBTOP_INVENTORY_GATHER_H
+#define IBTOP_INVENTORY_GATHER_H
 
 #include "model/inventory.h"
 #include "source/port.h"

@@ -3,10 +3,10 @@
  * Links are followed here, by name, and written again as relative ones. So nothing is ever written
  * through a link, and none leads out of the tree.
  */
-#include "source/capture.h"
+#include "inventory/capture.h"
 
 #include "base/text.h"
-#include "source/gather.h"
+#include "inventory/gather.h"
 #include "source/new_file.h"
 #include "source/port_facts.h"
 

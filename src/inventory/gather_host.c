@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The facts of the host as a whole, and of the user who runs the check. */
-#include "source/gather.h"
+#include "inventory/gather.h"
 
 #include "base/text.h"
 

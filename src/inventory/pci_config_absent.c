@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "source/pci_config.h"
+#include "inventory/pci_config.h"
 
 void pci_config_gather(const struct sysroot *root, struct part *part)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The kernel log's errors, with like lines counted together. */
-#include "source/gather.h"
+#include "inventory/gather.h"
 
 #include "base/lines.h"
 #include "base/number.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Copies each file that is read through a sysroot into a tree that can serve as one. */
-#ifndef IBTOP_SOURCE_CAPTURE_H
-#define IBTOP_SOURCE_CAPTURE_H
+#ifndef IBTOP_INVENTORY_CAPTURE_H
+#define IBTOP_INVENTORY_CAPTURE_H
 
 #include "base/error.h"
 #include "base/map.h"

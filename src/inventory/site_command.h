@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Runs a site's own commands, side by side, and keeps what each wrote as a fact. */
-#ifndef IBTOP_SOURCE_SITE_COMMAND_H
-#define IBTOP_SOURCE_SITE_COMMAND_H
+#ifndef IBTOP_INVENTORY_SITE_COMMAND_H
+#define IBTOP_INVENTORY_SITE_COMMAND_H
 
 #include "base/loop.h"
 #include "model/inventory.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "source/site_command.h"
+#include "inventory/site_command.h"
 
 #include "base/child.h"
 #include "base/clock.h"

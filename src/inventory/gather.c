@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "source/gather.h"
+#include "inventory/gather.h"
 
 #include "base/lines.h"
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "source/pci_config.h"
+#include "inventory/pci_config.h"
 
 #include "base/text.h"
-#include "source/gather.h"
+#include "inventory/gather.h"
 #include "source/pci.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The facts of each GPU. */
-#include "source/gather.h"
+#include "inventory/gather.h"
 
 #include "base/text.h"
 #include "source/gpu.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* What only PCI configuration space tells, and mostly to root alone. */
-#ifndef IBTOP_SOURCE_PCI_CONFIG_H
-#define IBTOP_SOURCE_PCI_CONFIG_H
+#ifndef IBTOP_INVENTORY_PCI_CONFIG_H
+#define IBTOP_INVENTORY_PCI_CONFIG_H
 
 #include "model/inventory.h"
 #include "source/sysfs.h"

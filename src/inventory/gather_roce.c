@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The facts of a RoCE port's network interface, its bond, and their quality of service. */
-#include "source/gather.h"
+#include "inventory/gather.h"
 
 #include "base/number.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* A port's RDMA MTU, which sysfs doesn't show. */
-#include "source/gather.h"
+#include "inventory/gather.h"
 
 #include "base/text.h"
 #include "base/thread.h"
