@@ -142,7 +142,7 @@ static void inspect_port(struct subnet *subnet, struct end *end)
     static const struct question_kind port = {build_port, take_port};
     if (end_cable(end))
         end = witness_of(end->cable);
-    if (end->inspected == subnet->sweeps)
+    if (!end || end->inspected == subnet->sweeps)
         return;
     end->inspected = subnet->sweeps;
     exchange_ask(&subnet->exchange, &end->node->destination, &port, end);
@@ -177,8 +177,8 @@ static void take_switch(void *context, void *about, const struct answer *answer)
 
 static void plan_cable(struct subnet *subnet, struct cable *cable)
 {
-    const struct node *near = cable->near->node, *far = cable->far ? cable->far->node : NULL;
-    const bool is_silent = !far || near->is_silent || far->is_silent;
+    const struct node *near = cable->near->node;
+    const bool is_silent = !cable->far || near->is_silent || cable->far->node->is_silent;
     struct end *witness = witness_of(cable);
     cable->is_doubted |= is_silent;
     if (witness &&
@@ -186,7 +186,7 @@ static void plan_cable(struct subnet *subnet, struct cable *cable)
         inspect_port(subnet, witness);
     else if (!witness && link_is_trained(&cable->link) && (is_silent || !near->is_active))
         subnet->riddles++;
-    else if (far && !node_is_switch(far))
+    else if (cable->far && !node_is_switch(cable->far->node))
         cable->is_doubted = false; /* two adapters, back to back, that have both answered */
 }
 

@@ -25,14 +25,14 @@ extern const struct counter {
 struct end {
     struct node *node;
     uint32_t number;
-    struct cable *cable; /* the last one seen on it; see end_cable */
-    struct cable *named; /* the one that bears its name */
-    struct datum counters[COUNTER_COUNT];
+    struct cable *cable;          /* the last one seen on it; see end_cable */
+    struct cable *named;          /* the one that bears its name */
     uint32_t ever_read, read_now; /* a bit for each counter */
     int64_t before_ns, after_ns;  /* of its traffic */
     uint64_t most_growth;         /* of a traffic counter between two readings */
     bool is_receiving;
     uint32_t inspected; /* the latest sweep that asked for its state */
+    struct datum counters[COUNTER_COUNT];
 };
 
 /* What has a LID: a switch, or one port of an adapter. */
