@@ -82,11 +82,22 @@ static void apply_processes(struct monitor *monitor, const struct sample *sample
     free(by_index);
 }
 
+static void count_work(struct monitor *monitor, size_t done)
+{
+    enum {
+        ROWS_IN_A_STRETCH = 4096
+    };
+    if (done % ROWS_IN_A_STRETCH == 0 && monitor->on_long_work && !monitor->unsorted)
+        monitor->on_long_work(monitor);
+}
+
 static void close_period(struct monitor *monitor)
 {
-    VECTOR_EACH (row, &monitor->rows)
-        if ((*row)->period == monitor->period)
-            row_close_period(*row, monitor->wall_ns);
+    for (size_t i = 0; i < monitor->rows.count; i++) {
+        if (monitor->rows.items[i]->period == monitor->period)
+            row_close_period(monitor->rows.items[i], monitor->wall_ns);
+        count_work(monitor, i + 1);
+    }
     if (monitor->unsorted)
         VECTOR_SORT(&monitor->rows, compare_naturally);
     monitor->open = monitor->unsorted = false;
@@ -114,6 +125,7 @@ void monitor_apply(struct monitor *monitor, const struct sample *sample)
         struct row *row = find_or_add(monitor, sample->readings.items[i].subject, i);
         if (row)
             row_apply(row, sample, &sample->readings.items[i], monitor->period);
+        count_work(monitor, i + 1);
     }
     VECTOR_EACH (datum, &sample->driver_data) {
         const struct reading *reading = &sample->readings.items[datum->reading];

@@ -26,6 +26,9 @@ struct monitor {
     char host[72];   /* for subjects without FACT_HOST */
     bool has_processes;
     struct processes processes;
+    /* If set, called every few thousand rows of a large sample. It may look, and call monitor_zero.
+     */
+    void (*on_long_work)(struct monitor *monitor);
     struct map by_name;
     bool open, unsorted;
 };

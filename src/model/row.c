@@ -267,9 +267,14 @@ void row_close_period(struct row *row, int64_t wall_ns)
         row_set_level(row, METRIC_LINK_RATE, (double)row->link.bits_per_s);
     else if (row->cells[METRIC_LINK_RATE])
         row_set_unknown(row, METRIC_LINK_RATE, VALUE_PENDING);
-    for (size_t i = 0; i < row->present.count; i++)
-        if (row->cells[row->present.ids[i]]->period == row->period)
-            cell_close_period(row->cells[row->present.ids[i]], wall_ns);
+    for (size_t i = 0; i < row->present.count; i++) {
+        struct cell *cell = row->cells[row->present.ids[i]];
+        if (cell->period != row->period)
+            continue;
+        cell_close_period(cell, wall_ns);
+        if (cell->amount > 0 && metrics[row->present.ids[i]].group == GROUP_ERRORS)
+            row->errors_wall_ns = wall_ns;
+    }
     VECTOR_EACH (counter, &row->driver_counters)
         if (counter->cell.period == row->period)
             cell_close_period(&counter->cell, wall_ns);
@@ -294,5 +299,5 @@ void row_zero(struct row *row)
 {
     for_each_cell(row, cell_zero);
     row->link_drops = 0;
-    row->link_wall_ns = 0;
+    row->link_wall_ns = row->errors_wall_ns = 0;
 }

@@ -45,14 +45,15 @@ struct row {
     size_t index; /* from 0, in order of arrival, and never reused: for outputs' own arrays */
     struct link link;
     bool has_had_state, has_been_up;
-    uint64_t link_drops;  /* times seen to leave LINK_UP, since the start or monitor_zero */
-    int64_t link_wall_ns; /* when its state last changed; 0 if never */
-    uint64_t period;      /* the latest in which it was read */
-    double seconds;       /* the time that this period covers for it; 0 at its first reading */
-    char *problem;        /* from that period's readings, or NULL */
-    char *holders;        /* see METRIC_HOLDERS */
-    int64_t read_ns;      /* the middle of its latest reading, on its source's clock */
-    double capacity_bits; /* what the link could have carried in that period */
+    uint64_t link_drops;    /* times seen to leave LINK_UP, since the start or monitor_zero */
+    int64_t link_wall_ns;   /* when its state last changed; 0 if never */
+    int64_t errors_wall_ns; /* when a counter of GROUP_ERRORS last grew; 0 if none has */
+    uint64_t period;        /* the latest in which it was read */
+    double seconds;         /* the time that this period covers for it; 0 at its first reading */
+    char *problem;          /* from that period's readings, or NULL */
+    char *holders;          /* see METRIC_HOLDERS */
+    int64_t read_ns;        /* the middle of its latest reading, on its source's clock */
+    double capacity_bits;   /* what the link could have carried in that period */
     double capacity_seconds;
     struct columns present; /* the metrics that have a cell */
     struct cell *cells[METRIC_COUNT];

@@ -59,6 +59,7 @@ struct feed {
     const struct feed_ops *ops;
     const struct playback_ops *playback; /* only a replay has them */
     bool is_replay;                      /* it can wait for a slow reader, and a live feed can't */
+    bool is_reentrant;                   /* its ops may be called while it delivers a sample */
     bool is_local;                       /* this host's own ports, read now */
 };
 

@@ -200,7 +200,7 @@ struct feed *sampler_new(void)
 {
     static const struct feed_ops ops = {start, adjust, wind_up, close_sampler};
     struct sampler *sampler = memory_new(1, sizeof(*sampler));
-    sampler->feed.ops = &ops;
+    sampler->feed = (struct feed){.ops = &ops, .is_reentrant = true};
     sampler->timer.fd = -1;
     lanes_init(&sampler->lanes);
     return &sampler->feed;

@@ -74,6 +74,13 @@ static void on_progress(struct feed_listener *listener, const char *text)
             (*output)->ops->progress(*output, text);
 }
 
+static void on_long_work(struct monitor *monitor)
+{
+    VECTOR_EACH (output, &CONTAINER_OF(monitor, struct session, monitor)->outputs)
+        if ((*output)->ops->attend)
+            (*output)->ops->attend(*output);
+}
+
 static void on_end(struct feed_listener *listener, const struct error *error)
 {
     if (error)
@@ -102,6 +109,9 @@ bool session_set_feed(struct session *session, struct feed *feed, struct error *
         return error_usage(error, "choose one of -f, --hosts, --fabric and --demo");
     }
     session->feed = feed;
+    /* A key may steer a replay or restart other hosts, which their feeds can't take in mid-sample.
+     */
+    session->monitor.on_long_work = feed->is_reentrant ? on_long_work : NULL;
     return true;
 }
 

@@ -20,6 +20,8 @@ struct output_ops {
     bool (*period)(struct output *output, struct session *session, struct error *error);
     /* A line about a long job; "" when it is over. */
     void (*progress)(struct output *output, const char *text);
+    /* While a large live sample keeps the loop waiting: a chance to answer a key. */
+    void (*attend)(struct output *output);
     /* At the end of a run that had started, even one that failed; in the order of their adding. */
     bool (*finish)(struct output *output, struct session *session, struct error *error);
     void (*close)(struct output *output);

@@ -217,6 +217,14 @@ static void take_progress(struct output *output, const char *text)
     request_frame(screen);
 }
 
+static void attend(struct output *output)
+{
+    struct screen *screen = screen_of(output);
+    struct pollfd keyboard = {.fd = screen->watch.fd, .events = POLLIN};
+    if (screen->terminal && poll(&keyboard, 1, 0) > 0)
+        on_ready(screen, keyboard.revents);
+}
+
 static bool finish(struct output *output, struct session *session, struct error *error)
 {
     struct screen *screen = screen_of(output);
@@ -240,6 +248,7 @@ struct output *screen_new(const struct screen_setup *setup, struct session *sess
     static const struct output_ops ops = {.start = start,
                                           .sample = take_sample,
                                           .progress = take_progress,
+                                          .attend = attend,
                                           .finish = finish,
                                           .close = close_screen};
     struct screen *screen = memory_new(1, sizeof(*screen));
