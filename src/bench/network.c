@@ -163,6 +163,8 @@ static void read_pair(const struct crew *crew, const struct pair *pair, const st
         witness = server;
     if (!read_curve(crew, pair, witness, &measurement->curve, &error)) {
         measurement_fail(measurement, &error, buffer_text(&witness->output));
+        if (witness == client && server->status > 0)
+            measurement_add_output(measurement, "server: ", buffer_text(&server->output));
         return;
     }
     const double figure = pick_figure(job, &measurement->curve);

@@ -43,12 +43,12 @@ void measurement_judge(struct measurement *measurement, double value)
         measurement->verdict = VERDICT_FAIL;
 }
 
-void measurement_fail(struct measurement *measurement, const struct error *error,
-                      const char *output)
+void measurement_add_output(struct measurement *measurement, const char *label, const char *output)
 {
     const char *last[OUTPUT_LINES_SHOWN];
     struct buffer tail = {0};
     size_t count = 0;
+    buffer_add(&tail, measurement->output ? measurement->output : "");
     for (const char *at = output; *at; at += strcspn(at, "\n"), at += *at == '\n')
         if (strspn(at, " -*#") < strcspn(at, "\n"))
             last[count++ % OUTPUT_LINES_SHOWN] = at;
@@ -57,12 +57,20 @@ void measurement_fail(struct measurement *measurement, const struct error *error
         const size_t length = strcspn(start, "\n");
         char line[OUTPUT_WIDTH];
         text_copy(line, length < sizeof(line) ? length + 1 : sizeof(line), start);
-        buffer_join(&tail, "\n", text_trim(text_make_safe(line)));
+        buffer_join(&tail, "\n", label);
+        buffer_add(&tail, text_trim(text_make_safe(line)));
     }
-    measurement->verdict = VERDICT_ERROR;
-    measurement->problem = text_make_safe(memory_copy_text(error->text));
+    free(measurement->output);
     measurement->output = memory_copy_text(buffer_text(&tail));
     buffer_free(&tail);
+}
+
+void measurement_fail(struct measurement *measurement, const struct error *error,
+                      const char *output)
+{
+    measurement->verdict = VERDICT_ERROR;
+    measurement->problem = text_make_safe(memory_copy_text(error->text));
+    measurement_add_output(measurement, "", output);
 }
 
 const char *measurement_describe(const struct measurement *measurement, struct error *out)

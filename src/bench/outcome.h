@@ -58,6 +58,8 @@ struct measurement *bench_outcome_measure(struct bench_outcome *outcome, const c
 void measurement_judge(struct measurement *measurement, double value);
 void measurement_fail(struct measurement *measurement, const struct error *error,
                       const char *output);
+/* Adds the last lines of more output, each after `label`. */
+void measurement_add_output(struct measurement *measurement, const char *label, const char *output);
 /* "12.00 Gb/s, below 280.00 Gb/s", or its problem. */
 const char *measurement_describe(const struct measurement *measurement, struct error *out);
 void bench_outcome_blame(struct bench_outcome *outcome, enum gravity_of_fault gravity,

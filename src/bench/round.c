@@ -10,6 +10,7 @@
 
 #define LAUNCH_MARGIN_NS (120 * NS_PER_S)
 #define SERVER_PATIENCE_NS (10 * NS_PER_S)
+#define LAST_WORDS_NS NS_PER_S
 
 enum {
     OUTPUT_BYTES_MAX = 64 << 20
@@ -103,10 +104,14 @@ static bool is_running(const struct task *task)
     return !task->is_server && !task->is_done;
 }
 
-/* A server whose client failed may wait for ever. */
 static bool is_ending(const struct task *task)
 {
     return task->is_server && !task->is_done && task[1].status == 0;
+}
+
+static bool is_left(const struct task *task)
+{
+    return !task->is_done;
 }
 
 static void await(struct round *round, bool (*is_awaited)(const struct task *), const char *what)
@@ -140,6 +145,9 @@ bool round_run(struct crew *crew, struct tasks *tasks, const char *title, struct
         timer.deadline_ns = clock_now_ns() + SERVER_PATIENCE_NS;
         loop_add(crew->loop, &timer);
         await(&of_servers, is_ending, "ending");
+        /* A server whose client failed may wait for ever, or be about to say why. */
+        timer.deadline_ns = clock_now_ns() + LAST_WORDS_NS;
+        await(&of_servers, is_left, "ending");
         loop_remove(crew->loop, &timer);
     }
     shift_close(clients);

@@ -108,10 +108,11 @@ static bool run(const struct invocation *invocation, int *status, struct error *
     struct config config = {0};
     if (operands->words.count == 1 && strcmp(operands->words.items[0], WORKER_OPERAND) == 0)
         return worker_run(&invocation->root, error);
+    if (!view)
+        return error_needs_library(error, "--format json", "jansson");
     job.root = &invocation->root;
     job.cluster = cluster_is_requested(request) ? &cluster : NULL;
     const bool has_run = read_test(operands, &job.test, error) &&
-                         (view || error_needs_library(error, "--format json", "jansson")) &&
                          config_load(&config, invocation->config_path, error) &&
                          bench_job_complete(&job, &config, error) &&
                          (!job.cluster || cluster_open(&cluster, request, job.root, error)) &&

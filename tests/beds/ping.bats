@@ -90,6 +90,21 @@ FAIL node002 rail 3: 1 link failed, 100% loss"
 	done
 }
 
+@test "a reply that a full receive buffer dropped is no loss" {
+	need ping
+	DEAD=1:0 on_rails 'sysctl -qw net.ipv4.ping_group_range="1 0"
+		ip ntable change name arp_cache dev eth0 retrans 100 mcast_probes 1000
+		setpriv --bounding-set -net_admin ibtop ping -hostfile "$HOSTFILE" -I eth0 --log-dir log -t 4 &
+		until [[ -n $(ip neigh show 10.100.0.2) ]]; do sleep 0.05; done
+		sleep 0.5; kill -STOP $! # after its second probe
+		until awk "NR > 1 && \$NF > 0 { full = 1 } END { exit !full }" /proc/net/raw; do ping -qfc 6000 10.100.0.3 >/dev/null; done
+		there ip address add 10.100.0.2/16 dev eth0
+		until [[ $(ip neigh show 10.100.0.2) == *lladdr* ]]; do sleep 0.05; done
+		kill -CONT $!; wait $!'
+	assert_status 0
+	assert_equal "$(logged 10.100.0.2)" 'ok 1 1 0.00'
+}
+
 @test "a management interface doesn't shift the rails, and RDMA devices are listed" {
 	ROOT=$PWD/root add_roce_port mlx5_2:1 eth2 400000
 	on_rails 'ip link add ens0 up type veth peer name peer0; ip addr add 192.168.9.1/24 dev ens0
