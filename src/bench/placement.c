@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "bench/placement.h"
 
-#include "base/lines.h"
 #include "base/number.h"
-#include "base/text.h"
+#include "source/address.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <netinet/in.h>
 #include <sched.h>
-#include <string.h>
 #include <unistd.h>
 
 /* From a list such as "0-15,32-47". */
@@ -44,36 +40,30 @@ bool placement_start(const struct sysroot *root, int numa_node, struct child *ch
     return started;
 }
 
-static bool table_has_listener(const char *path, uint16_t port)
+/* The tools set SO_REUSEADDR too, so only a listener conflicts, and this can't get in their way. */
+static bool is_taken(const struct address *any, uint16_t port)
 {
-    struct lines lines = {.fd = open(path, O_RDONLY | O_CLOEXEC)};
-    char local[16];
-    bool found = false;
-    text_format(local, sizeof(local), ":%04X ", port);
-    for (const char *line = NULL; lines.fd >= 0 && !found && (line = lines_next(&lines));)
-        found = strstr(line, local) && strstr(line, ":0000 0A ");
-    close(lines.fd);
-    lines_free(&lines);
-    return found;
+    const int fd = socket(any->family, SOCK_STREAM | SOCK_CLOEXEC, 0), on = 1;
+    struct sockaddr_in6 name;
+    const socklen_t length = address_to_socket(any, 0, &name);
+    name.sin6_port = htons(port); /* at the same place in both families */
+    if (fd < 0)
+        return false;
+    setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
+    const bool taken = bind(fd, (const struct sockaddr *)&name, length) < 0;
+    close(fd);
+    return taken;
 }
 
 bool placement_is_listening(uint16_t port)
 {
-    return table_has_listener("/proc/net/tcp", port) || table_has_listener("/proc/net/tcp6", port);
+    return is_taken(&(struct address){.family = AF_INET}, port) ||
+           is_taken(&(struct address){.family = AF_INET6}, port);
 }
 
 uint16_t placement_find_port(uint32_t first)
 {
-    const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), on = 1;
-    uint32_t port = first;
-    /* As the tools do, so that the last round's connections don't push the ports up. */
-    setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
-    for (; port <= UINT16_MAX; port++) {
-        const struct sockaddr_in name = {.sin_family = AF_INET, .sin_port = htons((uint16_t)port)};
-        if (!placement_is_listening((uint16_t)port) &&
-            bind(fd, (const struct sockaddr *)&name, sizeof(name)) == 0)
-            break;
-    }
-    close(fd);
-    return port <= UINT16_MAX ? (uint16_t)port : 0;
+    while (first <= UINT16_MAX && placement_is_listening((uint16_t)first))
+        first++;
+    return first <= UINT16_MAX ? (uint16_t)first : 0;
 }

@@ -11,7 +11,7 @@ bool placement_start(const struct sysroot *root, int numa_node, struct child *ch
                      const struct child_setup *setup, struct error *error);
 /* The first from `first` on that nothing uses; 0 if there is none. */
 uint16_t placement_find_port(uint32_t first);
-/* Asks the kernel: a server would take a trial connection for its client. */
+/* Without connecting: a server would take a trial connection for its client. */
 bool placement_is_listening(uint16_t port);
 
 #endif

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # ping under the default neighbour table, and bench with real perftest over soft RoCE.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 load ../lib/common
 load ../lib/lab
 

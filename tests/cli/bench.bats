@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # ibtop bench on one host: options, and the GPU tests against stand-ins for their tools.
+# shellcheck disable=SC2154
 load ../lib/common
 load ../lib/tree
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # ibtop ping's options and host file. Each run has a network namespace of its own, with loopback only.
+# shellcheck disable=SC2154
 load ../lib/common
 
 setup() {
