@@ -1,7 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "base/thread.h"
 
+#include "base/text.h"
+
+#include <fcntl.h>
 #include <signal.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 {
@@ -28,4 +34,21 @@ bool thread_start_detached(void *(*run)(void *), void *argument)
 {
     pthread_t thread;
     return thread_start(&thread, run, argument) && pthread_detach(thread) == 0;
+}
+
+pid_t thread_id(void)
+{
+    return (pid_t)syscall(SYS_gettid);
+}
+
+bool thread_is_runnable(pid_t id)
+{
+    char path[64], status[64] = "";
+    const int fd = open(text_format(path, sizeof(path), "/proc/self/task/%d/stat", (int)id),
+                        O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    const char *after_name = read(fd, status, sizeof(status) - 1) > 0 ? strrchr(status, ')') : NULL;
+    close(fd);
+    return after_name && text_starts_with(after_name, ") R");
 }

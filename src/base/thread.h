@@ -5,8 +5,13 @@
 
 #include <pthread.h>
 #include <stdbool.h>
+#include <sys/types.h>
 
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 bool thread_start_detached(void *(*run)(void *), void *argument);
+pid_t thread_id(void);
+/* Whether one of this process's threads wants a CPU, and so waits for nothing else. False if
+ * unknown. */
+bool thread_is_runnable(pid_t id);
 
 #endif

@@ -63,8 +63,8 @@ static void serve_alone(struct lanes *lanes, struct slot *slot, struct sample *s
         } else if (lanes->must_notify) {
             unlock(lanes);
             pthread_mutex_lock(&lanes->lock);
-        } else if (slot->streak >= QUICK_STREAK && !lanes->in_round) {
-            slot->alone = false;
+        } else if (slot->streak >= QUICK_STREAK) {
+            slot->returning = true;
             slot->streak = 0;
             return;
         } else {
@@ -196,6 +196,7 @@ static void *run_shared(void *argument)
     struct sample scratch = {0};
     struct slot *left_with = NULL;
     pthread_mutex_lock(&lanes->lock);
+    lanes->shared_thread = thread_id();
     while (!lanes->stopping && !left_with) {
         const int64_t due_ns = round_due_ns(lanes), now_ns = clock_now_ns();
         if (!lanes->in_round && (!due_ns || now_ns < due_ns || lanes->must_notify)) {
@@ -217,12 +218,19 @@ static int64_t stuck_ns(const struct lanes *lanes)
     return lanes->evictions > 1 && lanes->has_baseline ? STUCK_NS / 10 : STUCK_NS;
 }
 
+/* On a busy host the lane may only be waiting for a CPU, and more threads would make that worse. */
+static bool is_stuck(const struct lanes *lanes, const struct slot *slot, int64_t now_ns)
+{
+    const int64_t held_ns = now_ns - slot->since_ns;
+    if ((slot->probe->is_vital && !lanes->has_baseline) || held_ns < stuck_ns(lanes))
+        return false;
+    return held_ns > 20 * STUCK_NS || !thread_is_runnable(lanes->shared_thread);
+}
+
 int64_t lanes_watch(struct lanes *lanes, int64_t now_ns)
 {
     struct slot *slot = lanes->current;
-    const bool is_starting = slot && slot->probe->is_vital && !lanes->has_baseline;
-    if (slot && !is_starting && now_ns - slot->since_ns >= stuck_ns(lanes) &&
-        start_thread(lanes, run_shared, lanes)) {
+    if (slot && is_stuck(lanes, slot, now_ns) && start_thread(lanes, run_shared, lanes)) {
         slot->alone = true;
         slot->awaited = !slot->tick.is_burst;
         lanes->current = NULL;

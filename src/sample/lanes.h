@@ -18,6 +18,7 @@ struct slot {
     struct probe *probe;
     struct lanes *lanes;
     bool alone;       /* has a lane of its own */
+    bool returning;   /* that lane has ended: the shared one takes it from its next round on */
     bool wanted;      /* that lane should read it */
     bool awaited;     /* the open sample waits for it */
     bool delivered;   /* it has been read since the last sample went out */
@@ -48,6 +49,7 @@ struct lanes {
     bool in_round;
     size_t asked, collected, cursor; /* the next slot for each of a probe's three steps */
     struct slot *current;
+    pid_t shared_thread;
     unsigned evictions; /* in this round */
 
     bool sample_open;

@@ -65,6 +65,8 @@ static void wake_lone_lanes(struct lanes *lanes)
     bool any = false;
     VECTOR_EACH (entry, &lanes->slots) {
         struct slot *slot = *entry;
+        if (slot->returning)
+            slot->alone = slot->returning = false;
         /* A lane that is busy with bursts takes the sample's tick next; any other misses this one.
          */
         const bool free_soon = !slot->since_ns || slot->tick.is_burst;

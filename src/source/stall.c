@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,34 +20,6 @@ static void close_from(int first)
         close((int)fd);
 }
 
-/* Holds no other descriptor, so that whoever reads ibtop's output sees it end. Exits with errno. */
-static _Noreturn void read_for_parent(int fd, int reply_fd, char *out, size_t size)
-{
-    dup2(fd, STDIN_FILENO);
-    dup2(reply_fd, STDOUT_FILENO);
-    close_from(STDERR_FILENO);
-    const ssize_t length = pread(STDIN_FILENO, out, size, 0);
-    _exit(length < 0 || write(STDOUT_FILENO, out, (size_t)length) < 0 ? errno : 0);
-}
-
-static ssize_t read_through_child(int fd, char *out, size_t size)
-{
-    int reply[2], status = 0;
-    if (pipe2(reply, O_CLOEXEC) < 0)
-        return pread(fd, out, size, 0);
-    const pid_t child = fork();
-    if (child == 0)
-        read_for_parent(fd, reply[1], out, size);
-    close(reply[1]);
-    const ssize_t length = child < 0 ? pread(fd, out, size, 0) : read(reply[0], out, size);
-    int cause = errno;
-    close(reply[0]);
-    if (child > 0 && waitpid(child, &status, 0) == child && status)
-        cause = WIFEXITED(status) ? WEXITSTATUS(status) : EINTR;
-    errno = cause;
-    return status ? -1 : length;
-}
-
 /* The coarse clock costs next to nothing, and is fine enough here. */
 static int64_t coarse_now_ns(void)
 {
@@ -55,18 +28,66 @@ static int64_t coarse_now_ns(void)
     return now.tv_sec * NS_PER_S + now.tv_nsec;
 }
 
+struct outcome {
+    ssize_t length;
+    int cause;
+    bool stalled;
+};
+
+static struct outcome read_here(int fd, char *out, size_t size)
+{
+    const int64_t start_ns = coarse_now_ns();
+    const ssize_t length = pread(fd, out, size, 0);
+    return (struct outcome){length, length < 0 ? errno : 0,
+                            coarse_now_ns() - start_ns > 200 * NS_PER_MS};
+}
+
+/* Holds no other descriptor, so that whoever reads ibtop's output sees it end. */
+static _Noreturn void read_for_parent(int fd, int reply_fd, char *out, size_t size)
+{
+    dup2(fd, STDIN_FILENO);
+    dup2(reply_fd, STDOUT_FILENO);
+    close_from(STDERR_FILENO);
+    struct outcome outcome = read_here(STDIN_FILENO, out, size);
+    const struct iovec parts[] = {{&outcome, sizeof(outcome)},
+                                  {out, outcome.length > 0 ? (size_t)outcome.length : 0}};
+    _exit(writev(STDOUT_FILENO, parts, 2) < 0);
+}
+
+/* The child times the read itself: on a busy host, forking can take as long as a stall. */
+static struct outcome read_through_child(int fd, char *out, size_t size)
+{
+    int reply[2];
+    struct outcome outcome;
+    if (pipe2(reply, O_CLOEXEC) < 0)
+        return read_here(fd, out, size);
+    const pid_t child = fork();
+    if (child == 0)
+        read_for_parent(fd, reply[1], out, size);
+    close(reply[1]);
+    const struct iovec parts[] = {{&outcome, sizeof(outcome)}, {out, size}};
+    const ssize_t received = readv(reply[0], parts, 2);
+    close(reply[0]);
+    if (child > 0)
+        waitpid(child, NULL, 0);
+    const bool is_whole = received >= (ssize_t)sizeof(outcome) &&
+                          received - (ssize_t)sizeof(outcome) >= outcome.length;
+    return is_whole ? outcome : read_here(fd, out, size);
+}
+
 ssize_t stall_pread(int fd, char *out, size_t size)
 {
     /* Not all of a device's files need its firmware, so a few quick reads prove nothing. */
     enum {
-        QUICK_READS_TO_TRUST = 32
+        QUICK_READS_TO_TRUST = 16
     };
     static _Thread_local unsigned distrust;
-    const int64_t start_ns = coarse_now_ns();
-    const ssize_t length = distrust ? read_through_child(fd, out, size) : pread(fd, out, size, 0);
-    if (coarse_now_ns() - start_ns > 200 * NS_PER_MS)
+    const struct outcome outcome = (distrust ? read_through_child : read_here)(fd, out, size);
+    if (outcome.stalled)
         distrust = QUICK_READS_TO_TRUST;
     else if (distrust)
         distrust--;
-    return length;
+    if (outcome.length < 0)
+        errno = outcome.cause;
+    return outcome.length;
 }

@@ -33,7 +33,7 @@ static const struct gist *gist_of(const struct place *place)
 static double rank_state(const struct place *place)
 {
     const enum link_state state = place->entry->row->link.state;
-    return state == LINK_UP ? gist_of(place)->is_late : 2.0 + state;
+    return state == LINK_UP ? gist_of(place)->is_late : 2.0 + (int)state;
 }
 
 static void describe_state(const struct place *place, struct field *field)
