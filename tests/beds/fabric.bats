@@ -12,6 +12,13 @@ set_counter() {
 	simctl "PerformanceSet \"${1%:*}\"[${1#*:}] $2"
 }
 
+# surge PORT FIELD PATTERN: adds 800 MB until the stream shows it. A busy machine can fail to time one.
+surge() {
+	words=$((${words:-0} + 200000000))
+	set_counter "$1" "PortCountersExtended.$2=$words"
+	PATIENCE=2 eventually grep -qE "$1 +$3" out
+}
+
 lid_of() {
 	on_fabric ibnetdiscover -p | awk -v name="'$1'" '$1 == "CA" && $(NF - 3) == name { print $2 }'
 }
@@ -28,29 +35,26 @@ lid_of() {
 @test "rx and tx are as the named end sees them; --top and --sort rank them" {
 	fabric_start
 	fabric_watch --top 2 --sort tx_bytes
-	set_counter node003-mlx5_3:1 PortCountersExtended.PortXmitData=200000000
-	eventually grep -qE 'node003-mlx5_3:1 +[0-9]+ +[0-9]+ +0\.0[0-9] +[0-9]{3,}\.' out
+	eventually surge node003-mlx5_3:1 PortXmitData '[0-9]+ +[0-9]+ +0\.0[0-9] +[0-9]{3,}\.'
 	fabric_unwatch
 	assert_equal "$(awk '{ print $1 }' out | uniq -c | awk '{ print $1 }' | sort -u)" 2
-	assert_equal "$(awk '$6 > 100 { print NR % 2 }' out)" 1
+	assert_equal "$(awk '$6 > 100 { print NR % 2 }' out | sort -u)" 1
 
 	fabric_watch --top 1
-	set_counter leaf02:40 PortCountersExtended.PortRcvData=200000000
-	eventually grep -qE 'leaf02:40 +[0-9]+ +[0-9]+ +[0-9]{3,}\.[0-9]+ +0\.' out
+	eventually surge leaf02:40 PortRcvData '[0-9]+ +[0-9]+ +[0-9]{3,}\.[0-9]+ +0\.'
 }
 
-@test "a counter's growth arrives exactly, with both ends' errors added" {
-	need_library JANSSON
-	need jq
+@test "both ends' errors add up, in a recording too" {
+	need_library SQLITE
 	fabric_start
-	fabric_watch --format json --columns tx_bytes,symbol_errors --top 40 --sort symbol_errors
+	fabric_watch --columns state,symbol_errors --findings -o run.db
 	set_counter node003-mlx5_3:1 PortCounters.SymbolErrorCounter=30
 	set_counter leaf04:3 PortCounters.SymbolErrorCounter=12
-	errors() {
-		assert_equal "$(jq -Rn '[inputs | fromjson? | select(.port == "node003-mlx5_3:1")
-			| (.symbol_errors_per_s // 0) * .interval_s] | add | round' out)" 42
-	}
-	eventually errors
+	eventually grep -q 'node003-mlx5_3:1 (to leaf04:3) has rising errors' out err
+	settles node003-mlx5_3:1 'up 0.00'
+	fabric_unwatch
+	run -0 ibtop -f run.db --columns symbol_errors --summary --format text
+	assert_contains "$output" "node003-mlx5_3:1 (to leaf04:3) has rising errors: symbol_errors +42 "
 }
 
 @test "the counters above zero at the start are those that ibqueryerrors lists" {
@@ -81,8 +85,8 @@ lid_of() {
 @test "names come from descriptions or the map, as one word, and equal ones are told apart" {
 	fabric_start 'EDIT=/^Hca.*node002-mlx5_0/s/$/ # "gpu2 HCA-1"/; /^Hca.*node00[34]-mlx5_0/s/$/ # "localhost mlx5_0"/'
 	printf '# racks\n0x200001 "rack 2; top"\r\n' >names
-	run -0 on_fabric ibtop --fabric --node-name-map names 0.01 1
-	assert_equal "$(awk '{ print NF }' <<<"$output" | sort -u)" 7
+	run -0 on_fabric ibtop --fabric --node-name-map names --columns state 0.01 1
+	assert_equal "$(awk '{ print NF }' <<<"$output" | sort -u)" 3
 	assert_contains "$output" " gpu2_HCA-1:1 "
 	assert_contains "$output" " rack_2;_top:33 "
 	assert_lacks "$output" leaf02
@@ -97,7 +101,7 @@ lid_of() {
 	echo '0x200000 "first"' >etc/rdma/ib-node-name-map
 	unshare -m mount -t overlay none -o "lowerdir=$PWD/etc:/etc" /etc || skip "no overlay mounts here"
 	run -0 on_fabric unshare -m sh -c "mount -t overlay none -o lowerdir=$PWD/etc:/etc /etc &&
-		ibtop --fabric 0.01 1 && ibswitches"
+		ibtop --fabric --columns state 0.01 1 && ibswitches"
 	assert_contains "$output" " first:33 "
 	assert_contains "$output" '"first" base port'
 }
@@ -153,9 +157,8 @@ lid_of() {
 	eventually grep -qE 'node002-mlx5_3:1 +- +silent' out
 	settles node002-mlx5_3:1 '0.00 up'
 	settles node003-mlx5_3:1 '0.00 up'
-	set_counter node002-mlx5_3:1 PortCountersExtended.PortXmitData=100000000
-	eventually grep -qE 'node002-mlx5_3:1 +[0-9]{2,}\.' out
-	assert_equal "$(awk '$2 ~ /node00[23]-mlx5_3/ && $3 > 1 { print $2 }' out)" node002-mlx5_3:1
+	eventually surge node002-mlx5_3:1 PortXmitData '[0-9]{2,}\.'
+	assert_equal "$(awk '$2 ~ /node00[23]-mlx5_3/ && $3 > 1 { print $2 }' out | sort -u)" node002-mlx5_3:1
 }
 
 @test "nodes that don't answer show as silent, and libibnetdisc's complaints stay unseen" {

@@ -17,7 +17,7 @@ teardown_file() { lab_stop; }
 }
 
 @test "a port that answers no SMPs is one error, without libibnetdisc's own" {
-	lab 'labset mlx5_0:1 state=1; ibtop --fabric'
+	lab 'labset mlx5_0:1 state=1; timeout 60 ibtop --fabric'
 	assert_status 1
 	assert_matches "$stderr" '^ibtop: error: .*mlx5_1:1.*(subnet management packets|SMPs).*--hosts[^'$'\n'']*$'
 }
