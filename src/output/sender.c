@@ -39,7 +39,7 @@ static bool send_sample(struct output *output, struct session *session, const st
     const struct relay_time now = {clock_now_ns(), clock_wall_ns()};
     (void)session;
     if (!sink_is_full(&sender->sink))
-        json_add_line(&sender->sink.text, relay_write(&sender->writer, sample, now));
+        json_add_line(&sender->sink.spool.text, relay_write(&sender->writer, sample, now));
     return sink_flush(&sender->sink, error);
 }
 

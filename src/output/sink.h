@@ -3,15 +3,14 @@
 #ifndef IBTOP_OUTPUT_SINK_H
 #define IBTOP_OUTPUT_SINK_H
 
-#include "base/buffer.h"
+#include "base/spool.h"
 #include "session/session.h"
 
 struct sink {
-    struct buffer text; /* add whole lines here, then flush */
+    struct spool spool; /* add whole lines to its text, then flush */
     struct session *session;
     struct watch watch;
-    bool may_stall; /* a pipe, socket or terminal */
-    bool closed;    /* the reader has left, or a write has failed */
+    bool closed; /* the reader has left, or a write has failed */
     bool told_of_loss;
 };
 
@@ -22,7 +21,7 @@ bool sink_is_appending(void);
 bool sink_is_full(struct sink *sink);
 /* Writes what the reader takes now; the loop writes the rest. A replay waits instead. */
 bool sink_flush(struct sink *sink, struct error *error);
-/* Writes everything, unless the run was interrupted and the reader is stalled. */
+/* Writes everything, unless a signal ends the run while the reader is stalled. */
 bool sink_drain(struct sink *sink, struct error *error);
 void sink_close(struct sink *sink);
 

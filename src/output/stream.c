@@ -76,7 +76,7 @@ static void add_header_if_due(struct stream *stream)
         }
     }
     if (stream->needs_header && stream->format->header && !page->style->no_header)
-        stream->format->header(page, &stream->sink.text);
+        stream->format->header(page, &stream->sink.spool.text);
     stream->needs_header = false;
 }
 
@@ -99,7 +99,7 @@ static bool print_period(struct output *output, struct session *session, struct 
     add_header_if_due(stream);
     if (!session->monitor.baseline) {
         select_rows(stream, false);
-        stream->format->rows(&stream->page, &stream->sink.text);
+        stream->format->rows(&stream->page, &stream->sink.spool.text);
         stream->has_printed |= stream->page.rows.count > 0;
     }
     return sink_flush(&stream->sink, error);
@@ -111,7 +111,7 @@ static bool finish(struct output *output, struct session *session, struct error 
     if (stream->summary && stream->format->summary && session->periods) {
         select_rows(stream, true);
         add_header_if_due(stream);
-        stream->format->summary(&stream->page, &stream->sink.text);
+        stream->format->summary(&stream->page, &stream->sink.spool.text);
     }
     if (!sink_drain(&stream->sink, error))
         return false;

@@ -3,6 +3,7 @@
 
 #include "base/child.h"
 #include "base/message.h"
+#include "base/spool.h"
 #include "output/wrap_report.h"
 
 #include <errno.h>
@@ -47,6 +48,8 @@ static bool is_for_command(const struct wrap *wrap, const siginfo_t *signal)
 static void on_signal(void *context, const siginfo_t *signal)
 {
     struct wrap *wrap = context;
+    if (signal->si_signo == SIGTERM || wrap->phase != PHASE_RUNNING)
+        spools_hurry();
     if (wrap->phase == PHASE_RUNNING) {
         if (is_for_command(wrap, signal))
             kill(wrap->child.pid, signal->si_signo);

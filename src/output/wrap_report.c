@@ -121,7 +121,7 @@ void wrap_report_print(const struct wrap_report *report, const struct session *s
         buffer_format(&text, "! %s\n",
                       text_make_safe(text_copy(line, sizeof(line), episode->finding.text)));
     }
-    fputs(buffer_text(&text), stderr);
+    message_write(buffer_text(&text));
     buffer_free(&text);
 }
 

@@ -2,6 +2,7 @@
 #include "session/session.h"
 
 #include "base/message.h"
+#include "base/spool.h"
 
 #include <unistd.h>
 
@@ -91,6 +92,7 @@ static void on_end(struct feed_listener *listener, const struct error *error)
 static void on_signal(void *context, const siginfo_t *signal)
 {
     (void)signal;
+    spools_hurry();
     session_interrupt(context);
 }
 
@@ -144,6 +146,8 @@ bool session_run(struct session *session, struct error *error)
 {
     size_t started = 0;
     loop_on_interrupt(session->loop, on_signal, session);
+    if (!session->feed->is_replay) /* which can wait for its reader */
+        message_send_from(session->loop);
     while (started < session->outputs.count && !session->failed) {
         struct output *output = session->outputs.items[started];
         if (output->ops->start && !output->ops->start(output, session, error))
@@ -178,5 +182,6 @@ void session_free(struct session *session)
         (*output)->ops->close(*output);
     VECTOR_FREE(&session->outputs);
     monitor_free(&session->monitor);
+    message_send_from(NULL);
     loop_free(session->loop);
 }

@@ -22,9 +22,10 @@ struct screen {
     struct output *stream;
     metric_groups free_groups;
     struct watch watch;
+    struct watch backlog; /* has a descriptor while the terminal has not taken the last frame */
     struct rect size;
     int64_t next_frame_ns;
-    bool is_streaming;
+    bool is_streaming, owes_frame;
 };
 
 static struct screen *screen_of(struct output *output)
@@ -62,14 +63,27 @@ static void draw(struct screen *screen)
     struct ui *ui = &screen->ui;
     const int64_t start_ns = clock_now_ns();
     frame_draw(ui, screen->size.width, screen->size.height);
-    terminal_show(screen->terminal, &ui->canvas, ui->wants_repaint);
-    ui->wants_repaint = false;
+    screen->owes_frame = screen->backlog.fd >= 0;
+    if (!screen->owes_frame) {
+        terminal_show(screen->terminal, &ui->canvas, ui->wants_repaint);
+        screen->backlog.fd = terminal_send(screen->terminal);
+        ui->wants_repaint = false;
+    }
     /* A frame that is slow to make, or to send, leaves as much time again for all else. */
     const int64_t end_ns = clock_now_ns(), twice_ns = end_ns + (end_ns - start_ns);
     screen->next_frame_ns = twice_ns > start_ns + FRAME_NS ? twice_ns : start_ns + FRAME_NS;
     screen->watch.deadline_ns = ui_has_work(ui);
     if (choose_groups(screen))
         session_adjust(ui->session);
+}
+
+static void send_backlog(void *context, short revents)
+{
+    struct screen *screen = context;
+    (void)revents;
+    screen->backlog.fd = terminal_send(screen->terminal);
+    if (screen->backlog.fd < 0 && screen->owes_frame)
+        request_frame(screen);
 }
 
 static void take_terminal(struct screen *screen)
@@ -187,7 +201,9 @@ static bool start(struct output *output, struct session *session, struct error *
     screen->ui.canvas.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
     screen->watch =
         (struct watch){terminal_keyboard(screen->terminal), POLLIN, 0, on_ready, screen};
+    screen->backlog = (struct watch){-1, POLLOUT, 0, send_backlog, screen};
     loop_add(session->loop, &screen->watch);
+    loop_add(session->loop, &screen->backlog);
     loop_on_signal(session->loop, SIGWINCH, on_resize_or_continue, screen);
     loop_on_signal(session->loop, SIGCONT, on_resize_or_continue, screen);
     loop_on_signal(session->loop, SIGTSTP, on_suspend, screen);
@@ -232,6 +248,7 @@ static bool finish(struct output *output, struct session *session, struct error 
     if (screen->terminal)
         leave_screen(screen, TERMINAL_AS_FOUND);
     loop_remove(session->loop, &screen->watch);
+    loop_remove(session->loop, &screen->backlog);
     terminal_close(screen->terminal);
     screen->terminal = NULL;
     return true;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tui/terminal.h"
 
+#include "base/spool.h"
 #include "tui/palette.h"
 #include "tui/rescue.h"
 
@@ -8,6 +9,7 @@
 #include <poll.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <term.h>
 #include <termios.h>
 #include <unistd.h>
@@ -21,7 +23,9 @@ enum {
 struct terminal {
     SCREEN *screen;
     FILE *keyboard;
-    struct termios found;
+    FILE *draft;        /* what curses writes to */
+    struct spool spool; /* and from there to the terminal */
+    struct termios found, for_screen;
     enum terminal_mode mode;
     struct palette palette;
     struct canvas shown;
@@ -59,8 +63,17 @@ static void configure(struct terminal *terminal)
     mousemask(ALL_MOUSE_EVENTS | REPORT_MOUSE_POSITION, NULL);
     define_common_keys();
     palette_init(&terminal->palette, message_wants_colour(STDOUT_FILENO));
-    def_prog_mode();
+    tcgetattr(STDOUT_FILENO, &terminal->for_screen);
     terminal->mode = TERMINAL_SCREEN;
+}
+
+/* Takes over `fd`, which may be -1. */
+static FILE *open_stream(int fd, const char *mode)
+{
+    FILE *stream = fdopen(fd, mode);
+    if (!stream && fd >= 0)
+        close(fd);
+    return stream;
 }
 
 static FILE *open_keyboard(void)
@@ -69,10 +82,36 @@ static FILE *open_keyboard(void)
                                   : open("/dev/tty", O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-    FILE *keyboard = fdopen(fd, "r");
-    if (!keyboard && fd >= 0)
+    return open_stream(fd, "r");
+}
+
+/*
+ * Curses waits until all that it writes is taken, and a stalled terminal would stop the run. So
+ * once it has set the terminal up, its descriptor becomes a file in memory.
+ */
+static void divert_curses(struct terminal *terminal)
+{
+    const int fd = memfd_create("screen", MFD_CLOEXEC);
+    spool_open(&terminal->spool, STDOUT_FILENO);
+    if (fd >= 0) {
+        dup3(fd, fileno(terminal->draft), O_CLOEXEC);
         close(fd);
-    return keyboard;
+    }
+}
+
+static void take_draft(struct terminal *terminal)
+{
+    const int fd = fileno(terminal->draft);
+    char bytes[1 << 14];
+    fflush(terminal->draft);
+    const off_t end = lseek(fd, 0, SEEK_CUR);
+    for (ssize_t at = 0, length = 0; at < end; at += length) {
+        if ((length = pread(fd, bytes, sizeof(bytes), at)) <= 0)
+            break;
+        buffer_add_bytes(&terminal->spool.text, bytes,
+                         (size_t)(length < end - at ? length : end - at));
+    }
+    lseek(fd, 0, SEEK_SET);
 }
 
 static void do_nothing(int number)
@@ -101,13 +140,15 @@ struct terminal *terminal_open(struct error *error)
 {
     struct terminal *terminal = memory_new(1, sizeof(*terminal));
     terminal->keyboard = open_keyboard();
-    if (!terminal->keyboard || tcgetattr(STDOUT_FILENO, &terminal->found) < 0) {
+    terminal->draft = open_stream(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w");
+    if (!terminal->keyboard || !terminal->draft || tcgetattr(STDOUT_FILENO, &terminal->found) < 0) {
         error_set(error, "the terminal has no keyboard to read");
         terminal_close(terminal);
         return NULL;
     }
     keep_stop_signal();
-    if (!can_move_cursor() || !(terminal->screen = newterm(NULL, stdout, terminal->keyboard))) {
+    if (!can_move_cursor() ||
+        !(terminal->screen = newterm(NULL, terminal->draft, terminal->keyboard))) {
         error_set(error,
                   "the terminal type '%s' is unknown here, or can't move its cursor; try "
                   "TERM=xterm-256color",
@@ -116,6 +157,7 @@ struct terminal *terminal_open(struct error *error)
         return NULL;
     }
     configure(terminal);
+    divert_curses(terminal);
     rescue_arm(&terminal->found);
     return terminal;
 }
@@ -131,27 +173,30 @@ void terminal_close(struct terminal *terminal)
     }
     if (terminal->keyboard)
         fclose(terminal->keyboard);
+    if (terminal->draft)
+        fclose(terminal->draft);
+    spool_close(&terminal->spool);
     canvas_free(&terminal->shown);
     free(terminal);
 }
 
 void terminal_set_mode(struct terminal *terminal, enum terminal_mode mode)
 {
-    struct termios settings = terminal->found;
-    if (terminal->mode == TERMINAL_SCREEN && mode != TERMINAL_SCREEN)
+    struct termios settings = mode == TERMINAL_SCREEN ? terminal->for_screen : terminal->found;
+    if (terminal->mode == TERMINAL_SCREEN && mode != TERMINAL_SCREEN) {
         endwin();
+        take_draft(terminal);
+        spool_drain(&terminal->spool);
+    }
     if (mode == TERMINAL_LINES) {
         settings.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
         settings.c_cc[VMIN] = 1;
         settings.c_cc[VTIME] = 0;
     }
     /* The next refresh does the rest; but curses would restore the keypad only after a key. */
-    if (mode == TERMINAL_SCREEN) {
-        reset_prog_mode();
+    if (mode == TERMINAL_SCREEN)
         keypad(stdscr, TRUE);
-    } else {
-        tcsetattr(STDOUT_FILENO, TCSANOW, &settings);
-    }
+    tcsetattr(STDOUT_FILENO, TCSANOW, &settings);
     rescue_set_on_screen(mode == TERMINAL_SCREEN);
     terminal->mode = mode;
 }
@@ -256,4 +301,11 @@ void terminal_show(struct terminal *terminal, const struct canvas *canvas, bool 
         memcpy(shown->glyphs + y * canvas->width, line, line_size);
     }
     refresh();
+    take_draft(terminal);
+}
+
+int terminal_send(struct terminal *terminal)
+{
+    spool_send(&terminal->spool);
+    return terminal->spool.text.length ? terminal->spool.fd : -1;
 }

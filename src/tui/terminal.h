@@ -26,7 +26,9 @@ int terminal_keyboard(const struct terminal *terminal);
 bool terminal_read(struct terminal *terminal, struct input *input);
 /* Takes on the window's size, and returns it. */
 struct rect terminal_measure(struct terminal *terminal);
-/* Sends the cells that have changed; with `all`, clears the screen first. */
+/* Makes ready the cells that have changed; with `all`, clears the screen first. */
 void terminal_show(struct terminal *terminal, const struct canvas *canvas, bool all);
+/* Sends as much of that as it takes now. Returns a descriptor to poll for the rest, or -1. */
+int terminal_send(struct terminal *terminal);
 
 #endif

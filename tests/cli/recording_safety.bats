@@ -218,3 +218,19 @@ as_user() {
 	wait "$RECORDER"
 	assert_equal "$(ibtop -f old.db -f run.db --time-format epoch --no-header)" "$(<live)"
 }
+
+@test "a stalled terminal or stderr stops neither the recording nor a signal" {
+	need python3
+	local way number=0 alerts=()
+	for way in {1..40}; do alerts+=(--alert "ifutil > $way"); done
+	for way in terminal 'terminal -q' 'pipe -q'; do
+		# shellcheck disable=SC2086
+		set -- $way
+		number=$((number + 1))
+		"$SOURCE/tests/tools/stalled_reader.py" "$1" ibtop --demo -i 0.01 -o $number.db "${alerts[@]}" "${@:2}" 3>&- &
+		STARTED+=($!)
+	done
+	for number in 1 2 3; do eventually has_rows $number.db 640; done
+	kill -TERM "${STARTED[@]}"
+	for number in "${STARTED[@]}"; do eventually bash -c "! grep -qs '^State:.[RSD]' /proc/$number/status"; done
+}
