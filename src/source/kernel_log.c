@@ -22,7 +22,7 @@ static const struct pattern {
     {"PCIe Bus Error", "severity=Uncorrect", "pcie", GRAVITY_SERIOUS},
     {"PCIe Bus Error", "severity=Correct", "pcie", GRAVITY_MINOR},
     {"DPC", "containment event", "pcie", GRAVITY_SERIOUS},
-    {"mlx", "health compromised", "rdma", GRAVITY_FATAL},
+    {"mlx5", "health compromised", "rdma", GRAVITY_FATAL},
     {"mlx5", "Fatal error", "rdma", GRAVITY_FATAL},
     {"mlx4", "Internal error detected", "rdma", GRAVITY_FATAL},
     {"mlx5", "Health issue observed", "rdma", GRAVITY_SERIOUS},
@@ -37,14 +37,26 @@ static const char *const rdma_drivers[] = {"mlx5_",   "mlx4_",  "infiniband ", "
                                            "irdma",   "hfi1 ",  "efa ",        "erdma",
                                            "ib_core", "ib_qib", "rdma_rxe"};
 
-/* After NVIDIA's catalogue: those that call for a reset, and those that end only an application. */
+/*
+ * By the immediate action in NVIDIA's Xid catalogue: fatal where that is a reset or a reboot, minor
+ * where it is none or to restart the application. Left in between are those whose action depends on
+ * their details (74, 144 to 150), one that a user's program can cause (155), and signs of worn
+ * memory (92, 93, 157, 161).
+ */
 static enum gravity weigh_xid(uint64_t xid)
 {
-    static const uint8_t fatal[] = {48, 62, 64, 74, 79, 95, 119, 120, 140, 143};
-    static const uint8_t minor[] = {8, 11, 13, 25, 31, 32, 43, 45, 68, 69, 94};
-    if (xid <= UINT8_MAX && memchr(fatal, (int)xid, sizeof(fatal)))
-        return GRAVITY_FATAL;
-    return xid <= UINT8_MAX && memchr(minor, (int)xid, sizeof(minor)) ? GRAVITY_MINOR
+    static const uint8_t fatal[] = {46,  48,  62,  64,  79,  95,  109, 110,
+                                    119, 120, 136, 140, 143, 156, 158};
+    static const struct {
+        uint8_t first, last;
+    } minor[] = {{8, 8},     {11, 11},   {13, 13},   {25, 25},   {31, 32},   {37, 41},
+                 {43, 45},   {60, 60},   {63, 63},   {66, 72},   {75, 77},   {80, 80},
+                 {82, 86},   {88, 89},   {94, 94},   {96, 107},  {121, 121}, {126, 135},
+                 {137, 137}, {139, 139}, {141, 141}, {152, 153}, {160, 160}};
+    for (size_t i = 0; i < LENGTH(minor); i++)
+        if (xid >= minor[i].first && xid <= minor[i].last)
+            return GRAVITY_MINOR;
+    return xid <= UINT8_MAX && memchr(fatal, (int)xid, sizeof(fatal)) ? GRAVITY_FATAL
                                                                       : GRAVITY_SERIOUS;
 }
 
