@@ -23,6 +23,7 @@ struct entry {
     size_t line;
     char *first, *second;
     bool has_later_heading; /* as in "ip,host" */
+    bool has_comma;
 };
 
 struct entries {
@@ -53,13 +54,15 @@ static char *take_field(char **cursor)
 static void add_entry(struct entries *entries, size_t number, char *line)
 {
     line[strcspn(line, "#")] = '\0';
+    const bool has_comma = strchr(line, ',');
     const char *first = take_field(&line), *second = take_field(&line);
     bool has_later_heading = is_heading(second);
     while (*line && entries->count <= TITLE_LINES_MAX)
         has_later_heading |= is_heading(take_field(&line));
     if (*first && strncasecmp(first, "sep=", 4) != 0 && strcasecmp(first, "total") != 0)
-        VECTOR_PUSH(entries, (struct entry){number, memory_copy_text(first),
-                                            memory_copy_text(second), has_later_heading});
+        VECTOR_PUSH(entries,
+                    (struct entry){number, memory_copy_text(first), memory_copy_text(second),
+                                   has_later_heading, has_comma});
 }
 
 static bool read_entries(int fd, struct entries *entries, struct error *error)
@@ -81,6 +84,19 @@ static bool read_entries(int fd, struct entries *entries, struct error *error)
     return !line && !lines.failure;
 }
 
+static bool is_address(const char *word)
+{
+    return isdigit((unsigned char)*word) && strchr(word, '.');
+}
+
+/* As in "Server IP1 IP2", whatever the first column is called. */
+static bool heads_addresses(const struct entries *entries, size_t i)
+{
+    const struct entry *entry = &entries->items[i];
+    return i + 1 < entries->count && is_address(entry[1].second) && *entry->second &&
+           !is_address(entry->second) && !entry->has_later_heading;
+}
+
 /* Skips a heading row, and the title above it. */
 static size_t first_host_entry(const struct entries *entries)
 {
@@ -88,7 +104,7 @@ static size_t first_host_entry(const struct entries *entries)
     for (size_t i = 0; i < entries->count && i <= TITLE_LINES_MAX; i++) {
         if (strpbrk(entries->items[i].first, digits))
             break;
-        if (is_heading(entries->items[i].first))
+        if (is_heading(entries->items[i].first) || heads_addresses(entries, i))
             first = i + 1;
     }
     return first;
@@ -104,6 +120,15 @@ static bool differ_only_in_numbers(const char *left, const char *right)
         if (*left != *right || !*left)
             return *left == *right;
     }
+}
+
+/* Taking only the first of a list, such as sinfo prints, would leave hosts out without a word. */
+static bool has_two_hosts(const struct entry *entry, bool is_only_line)
+{
+    if (!isalpha((unsigned char)*entry->second) || strchr(entry->second, '='))
+        return false;
+    return differ_only_in_numbers(entry->first, entry->second) || strchr(entry->second, '[') ||
+           (entry->has_comma && is_only_line && isalpha((unsigned char)*entry->first));
 }
 
 static bool looks_like_title(const struct entries *entries, size_t i)
@@ -128,7 +153,7 @@ static bool add_hosts(struct hostlist *list, const struct entries *entries, stru
         else if (i == first && entry->has_later_heading && !strpbrk(entry->first, digits))
             error_set(error, "it looks like a heading or a title; put the hosts' names in the "
                              "first column, and '#' before a title");
-        else if (differ_only_in_numbers(entry->first, entry->second))
+        else if (has_two_hosts(entry, entries->count == 1))
             error_set(error, "'%.60s' and '%.60s' both look like hosts; write one a line",
                       entry->first, entry->second);
         else if (!entry->first[strspn(entry->first, digits)])

@@ -83,6 +83,7 @@ TEST(files_read_as_people_keep_them)
         "gpu1 10.0.0.1 10.1.0.1\ngpu2 10.0.0.2 10.1.0.2\n",
         "sep=;\nRack 7 in March;;\n;;\n\"Host\";\"ip\"\n\"gpu1\";\"10.0.0.1\"\ngpu2;10.0.0.2\n",
         "gpu[1-2] gpu1-ib\n",
+        "Server IP1 IP2\ngpu1 10.0.0.1 10.1.0.1\ngpu2 10.0.0.2 10.1.0.2\n",
     };
     for (size_t i = 0; i < LENGTH(files); i++)
         assert_string_equal(read_from(files[i]), "gpu1 gpu2");
@@ -94,6 +95,8 @@ TEST(ambiguous_files_are_refused_with_their_line)
     assert_non_null(strstr(read_from("gpu1\ngpu2,gpu3\n"), "line 2: 'gpu2' and 'gpu3' both"));
     assert_non_null(strstr(read_from("Training hosts\ngpu1\n"), "line 1: is 'Training' a host"));
     assert_non_null(strstr(read_from("ip,rack,host\n10.0.0.1,7,gpu1\n"), "in the first column"));
+    assert_non_null(strstr(read_from("gpu[1-4],login\n"), "'gpu[1-4]' and 'login' both"));
+    assert_non_null(strstr(read_from("a1\ngpu1 cpu[1-2]\n"), "line 2: 'gpu1' and 'cpu[1-2]' both"));
     assert_non_null(strstr(read_from("1,gpu1\n"), "line 1: '1' is a number"));
     assert_non_null(strstr(read_from("# none\nhost\n"), "names no host"));
 }
