@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # run sets $stderr
 load ../lib/common
 load ../lib/tree
+load ../lib/pci_tree
 load ../lib/cluster
 
 needs() {
@@ -139,6 +140,15 @@ latest_state_is() {
 	eventually screen_has '[0-9]\.[0-9]{3} +gpu2/mlx5_1:1 +0 '
 	"${tmux[@]}" send-keys q
 	eventually hosts_are_idle gpu1 gpu2
+}
+
+@test "a GPU keeps its values, and its nearest port is named with its host" {
+	ROOT=$(host_root gpu2)
+	pci_add_port near:1 pci0000:10/0000:10:01.0/0000:11:00.0
+	pci_add pci0000:10/0000:10:02.0/0000:12:00.0 120000 1002:74a1 amdgpu gpu_busy_percent=88 hwmon/hwmon3/power1_input=375500000
+	watch --hosts 'gpu[1-2]' --show gpu --no-header 0.1 1
+	rm -r "$ROOT"/sys/{bus/pci,devices/pci0000:10,class/infiniband/near}
+	assert_matches "$output" '^[0-9:.]+ +gpu2/gpu0 +88.00 +- +- +375.5( +-){8} +gpu2/near:1$'
 }
 
 @test "a skewed clock is told, and its host is still shown" {
