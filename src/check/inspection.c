@@ -23,11 +23,9 @@ bool inspection_gather(const struct inspection *inspection, const struct sysroot
     const struct gathering gathering = {
         root, inventory,
         !includes_any(inspection, (const char *[]){"gpu.", "cluster.vbios", NULL})};
-    if (!gather_all(&gathering, error))
-        return false;
-    if (includes_any(inspection, (const char *[]){"host.command", "cluster.commands", NULL}))
-        site_commands_run(&inspection->commands, inspection->loop, inventory);
-    return true;
+    return gather_all(&gathering, error) &&
+           (!includes_any(inspection, (const char *[]){"host.command", "cluster.commands", NULL}) ||
+            site_commands_run(&inspection->commands, inspection->loop, inventory, error));
 }
 
 struct judge *inspection_new_judge(struct inspection *inspection, const char *host,
@@ -81,15 +79,12 @@ static bool parse_reply(struct reply *reply, struct inventory *inventory, struct
 static void add_unreached(struct report *report, const char *host, enum outcome_kind kind,
                           const char *text)
 {
-    char found[OUTCOME_TEXT_SIZE];
-    char *remedy = strstr(text_copy(found, sizeof(found), text), "; ");
-    if (remedy)
-        *remedy = '\0';
-    report_add(
+    report_add_problem(
         report, host,
-        &(struct result){RESULT_FAIL, "cluster.reach", "host", found,
-                         kind == OUTCOME_EXITED ? "its facts" : "an answer, without a password",
-                         remedy ? remedy + 2 : NULL});
+        (struct result){
+            kind == OUTCOME_INTERRUPTED ? RESULT_SKIP : RESULT_FAIL, "cluster.reach", "host",
+            .expected = kind == OUTCOME_EXITED ? "its facts" : "an answer, without a password"},
+        text);
 }
 
 static void judge_reply(struct collection *self, const char *host,

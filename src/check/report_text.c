@@ -28,19 +28,34 @@ static size_t count_hosts(const struct report *report)
     return report->hosts.count - (map_get(&report->hosts, "") != NULL);
 }
 
+static enum result_status find_worst(const struct report *report)
+{
+    const size_t *totals = report->totals;
+    return totals[RESULT_FAIL]                           ? RESULT_FAIL
+           : totals[RESULT_WARN]                         ? RESULT_WARN
+           : totals[RESULT_PASS] + totals[RESULT_ADVICE] ? RESULT_PASS
+                                                         : RESULT_SKIP;
+}
+
+static const char *find_a_host(const struct report *report)
+{
+    VECTOR_EACH (entry, report)
+        if (**(*entry)->hosts.items)
+            return *(*entry)->hosts.items;
+    return NULL;
+}
+
 static void add_verdict(const struct report *report, struct report_style style, struct buffer *out)
 {
-    const int exit_status = report_exit_status(report);
-    const char *separator = ": ";
-    add_label(exit_status == 2                                              ? RESULT_FAIL
-              : exit_status                                                 ? RESULT_WARN
-              : report->totals[RESULT_PASS] + report->totals[RESULT_ADVICE] ? RESULT_PASS
-                                                                            : RESULT_SKIP,
-              style, out);
+    const char *separator = ": ", *host = find_a_host(report);
+    if (report->is_incomplete && !report->totals[RESULT_FAIL])
+        buffer_add(out, "UNKNOWN");
+    else
+        add_label(find_worst(report), style, out);
     if (count_hosts(report) > 1)
         buffer_format(out, " %zu hosts", count_hosts(report));
-    else if (report->count)
-        buffer_format(out, " %s", *report->items[0]->hosts.items);
+    else if (host)
+        buffer_format(out, " %s", host);
     for (int status = RESULT_FAIL; status >= RESULT_PASS; status--) {
         const size_t count = report->totals[status];
         if (!count)
@@ -86,7 +101,7 @@ static size_t add_entry(const struct report *report, size_t first, struct report
     if (named < end - first)
         buffer_format(out, " and %zu more", end - first - named);
     buffer_format(out, ": %s\n", result->found);
-    if (*result->expected && result->status != RESULT_PASS)
+    if (*result->expected && result->status > RESULT_SKIP)
         buffer_format(out, "     expected: %s\n", result->expected);
     if (*result->fix)
         buffer_format(out, "     %s%s\n",

@@ -65,6 +65,20 @@ void report_add(struct report *report, const char *host, const struct result *re
     report->totals[result->status]++;
 }
 
+void report_add_problem(struct report *report, const char *host, struct result result,
+                        const char *text)
+{
+    char *found = memory_copy_text(text), *remedy = strstr(found, "; ");
+    for (char *at = found; (at = strchr(at, '\n'));)
+        *at = ' ';
+    if (remedy)
+        *remedy = '\0';
+    result.found = found;
+    result.fix = remedy ? remedy + 2 : NULL;
+    report_add(report, host, &result);
+    free(found);
+}
+
 static int compare_entries(const void *left, const void *right)
 {
     const struct report_entry *a = *(struct report_entry *const *)left;
@@ -88,7 +102,9 @@ void report_sort(struct report *report)
 
 int report_exit_status(const struct report *report)
 {
-    return report->totals[RESULT_FAIL] ? 2 : report->totals[RESULT_WARN] ? 1 : 0;
+    return report->totals[RESULT_FAIL] ? 2
+           : report->is_incomplete     ? 3
+                                       : report->totals[RESULT_WARN] > 0;
 }
 
 void report_free(struct report *report)

@@ -7,6 +7,8 @@
 #include "base/map.h"
 #include "base/memory.h"
 
+#include <stdbool.h>
+
 /* From harmless to worst. */
 enum result_status {
     RESULT_PASS,
@@ -41,15 +43,19 @@ struct report_entry {
 struct report {
     VECTOR_OF(struct report_entry *);
     size_t totals[RESULT_STATUS_COUNT]; /* a result counts once for each of its hosts */
+    bool is_incomplete;                 /* what was asked for was interrupted, or could not start */
     struct map entries, hosts;
     struct buffer key;
 };
 
 /* Copies what it is given. `host` is one host's name, or "" for the cluster as a whole. */
 void report_add(struct report *report, const char *host, const struct result *result);
+/* The same, with `found` and `fix` taken from a text of the form "cause; remedy". */
+void report_add_problem(struct report *report, const char *host, struct result result,
+                        const char *text);
 /* Puts the worst first. */
 void report_sort(struct report *report);
-/* As Nagios plugins exit: 0, 1 with a warning, 2 with a failure. */
+/* As Nagios plugins exit: 2 with a failure, or else 3 if incomplete, 1 with a warning, or 0. */
 int report_exit_status(const struct report *report);
 void report_free(struct report *report);
 

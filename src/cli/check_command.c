@@ -215,6 +215,9 @@ static bool make_report(struct job *job, int *status, struct error *error)
                   &inspection->report, error);
     if (!has_run && !inspection->report.count)
         return false;
+    if (!has_run)
+        message(MESSAGE_ERROR, "%s", error->text);
+    inspection->report.is_incomplete |= !has_run;
     report_sort(&inspection->report);
     if (settings->format == REPORT_JSON)
         report_add_json(&inspection->report, &job->out, error);
@@ -225,7 +228,7 @@ static bool make_report(struct job *job, int *status, struct error *error)
             &job->out);
     log_folder_add_report(&inspection->log, &inspection->report);
     *status = report_exit_status(&inspection->report);
-    return has_run;
+    return true;
 }
 
 static bool work(struct job *job, int *status, struct error *error)

@@ -115,11 +115,20 @@ static void start(struct run *run, const char *command)
     ++*run->running;
 }
 
-void site_commands_run(const struct strings *commands, struct loop *loop,
-                       struct inventory *inventory)
+static void on_interrupt(void *context, const siginfo_t *signal)
 {
+    (void)signal;
+    *(bool *)context = true;
+}
+
+bool site_commands_run(const struct strings *commands, struct loop *loop,
+                       struct inventory *inventory, struct error *error)
+{
+    static bool interrupted; /* the loop keeps the handler after this call */
     struct run *runs = memory_new(commands->count + 1, sizeof(*runs));
     size_t running = 0;
+    if (commands->count)
+        loop_on_interrupt(loop, on_interrupt, &interrupted);
     for (size_t i = 0; i < commands->count; i++) {
         const char *text = commands->items[i], *command = strchr(text, '=');
         char name[TRAIT_TEXT_SIZE];
@@ -132,7 +141,11 @@ void site_commands_run(const struct strings *commands, struct loop *loop,
                                .digest = UINT64_C(0xcbf29ce484222325)};
         start(&runs[i], command + 1);
     }
-    while (running)
+    while (running) {
         loop_step(loop);
+        for (size_t i = 0; interrupted && i < commands->count; i++)
+            runs[i].end.deadline_ns = 1;
+    }
     free(runs);
+    return !interrupted || error_set(error, "interrupted");
 }

@@ -11,8 +11,11 @@ enum {
     SITE_COMMAND_TIMEOUT_S = 20
 };
 
-/* Each of `commands` is "NAME=COMMAND". One that the inventory has already is not run again. */
-void site_commands_run(const struct strings *commands, struct loop *loop,
-                       struct inventory *inventory);
+/*
+ * Each of `commands` is "NAME=COMMAND". One that the inventory has already is not run again. It
+ * fails only on an interrupt, which ends them and all that they started.
+ */
+bool site_commands_run(const struct strings *commands, struct loop *loop,
+                       struct inventory *inventory, struct error *error);
 
 #endif

@@ -274,6 +274,16 @@ gpu2     1  mlx5_0,mlx5_1     the link between NUMA nodes'
 	assert_equal "$(grep -o 'digest [0-9a-f]*' <<<"$output" | sort -u | wc -l)" 2
 }
 
+@test "an interrupt ends a site's command and what that started" {
+	ibtop check --sysroot "$ROOT" --command 'a=sleep 600 & echo $! >pid; wait' 3>&- &
+	eventually test -s pid
+	kill $!
+	wait $! || status=$?
+	assert_status 3
+	has_ended() { ! grep -qs '^State:.[^Z]' "/proc/$(<pid)/status"; }
+	eventually has_ended
+}
+
 @test "NVML, through a mock: bad memory, a lost GPU, and no load when GPUs are skipped" {
 	unshare -rm true || skip 'needs user namespaces'
 	local bus
