@@ -9,6 +9,8 @@ setup_file() {
 	need_library MNL
 	lab_start
 	lab_add_soft_roce
+	lab_call 'set -e; ip address add 192.168.77.2/24 dev v1; sysctl -qw net.ipv4.conf.all.accept_local=1
+		rdma link add rxe1 type rxe netdev v1'
 	# The far side answers for all of 10.100.0.0/17. Entries age fast, so that the test is short.
 	lab_call 'set -e; unshare --net sleep infinity </dev/null >/dev/null 2>&1 &
 		until [[ $(readlink /proc/$!/ns/net) != "$(readlink /proc/$$/ns/net)" ]]; do sleep 0.1; done
@@ -54,10 +56,10 @@ ping_many() {
 	assert_matches "$stderr" 'this will take about [0-9]+s: 1100 addresses .* sysctl -w net.ipv4.neigh.default.gc_thresh2=[0-9]+ net.ipv4.neigh.default.gc_thresh3='
 }
 
-@test "real perftest: write passes at a rate that soft RoCE reaches, and fails at 70% of the link" {
-	lab 'ibtop bench write -d rxe0 -D 2 -s 4096 -q 1 --tclass 160 --timeout 100 --min 0.01Mb/s'
+@test "real perftest: write passes between two ports at a rate that soft RoCE reaches, and read fails at 70% of the link" {
+	lab 'ibtop bench write -d "rxe*" -D 2 -s 4096 -q 1 --tclass 160 --timeout 100 --min 0.01Mb/s'
 	assert_status 0
-	assert_matches "$output" 'rxe0:1 +[0-9.e-]+ Gb/s +1e-05 Gb/s +pass +- +- +[^-]'
+	assert_matches "$output" 'rxe0:1 +[^ ]*/rxe1:1 +[0-9.e-]+ Gb/s +1e-05 Gb/s +pass +- +- +[^-]'
 	lab 'ibtop bench read -d rxe0 -D 1 -s 4096 -q 1 -b --timeout 100'
 	assert_status 1
 	assert_matches "$output" 'FAIL .*rxe0:1.* Gb/s, below 14.00 Gb/s'
