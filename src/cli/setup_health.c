@@ -30,10 +30,12 @@ static enum gpu_interest interest_in_gpus(const struct setup *setup)
 static bool add_probes(const struct setup *setup, struct error *error)
 {
     const struct sysroot *root = &setup->invocation->root;
+    const bool shows_processes =
+        setup->wants_screen || (columns_groups(&setup->style.columns) & GROUP_BIT(GROUP_PROCESSES));
     /* Each probe owns what it points to, so this one gets a selection of its own. */
     struct setup own = {.invocation = setup->invocation};
     const bool selected = setup_selection(&own, error);
-    sampler_add(setup->sampler, process_probe_new(root, &own.selection));
+    sampler_add(setup->sampler, process_probe_new(root, &own.selection, shows_processes));
     sampler_add(setup->sampler, gpu_probe_new(root, interest_in_gpus(setup)));
     return selected;
 }

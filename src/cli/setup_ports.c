@@ -11,6 +11,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 struct port_settings {
     struct strings devices, ports, specs;
@@ -53,6 +54,20 @@ static bool add_device(struct spec *spec, const char *device, const struct strin
     return ports->count || spec_add_ports(spec, device, NULL, error);
 }
 
+/* As after 'ibtop night.db', or 'ibtop -f *.db' once the shell has expanded it. */
+static bool refuse_files(const struct operands *operands, struct error *error)
+{
+    struct stat status;
+    VECTOR_EACH (word, &operands->words)
+        if (strpbrk(*word, "./") && (*word)[strspn(*word, "0123456789.")] &&
+            stat(*word, &status) == 0 && S_ISREG(status.st_mode))
+            return error_usage(error,
+                               "%s is a file, not a port; to replay, put -f before each file, or "
+                               "quote a pattern: -f '*.db'",
+                               *word);
+    return true;
+}
+
 bool setup_selection(struct setup *setup, struct error *error)
 {
     const struct port_settings *settings = invocation_settings(setup->invocation, &port_options);
@@ -63,6 +78,8 @@ bool setup_selection(struct setup *setup, struct error *error)
     if (settings->source == SOURCE_MAD && !sysroot_is_live(&setup->invocation->root))
         return error_usage(
             error, "--sysroot reads no device of this host, so it can't go with --source mad");
+    if (!refuse_files(&setup->invocation->operands, error))
+        return false;
     VECTOR_EACH (word, &setup->invocation->operands.words)
         if (!operand_is_number(*word) && !spec_parse(spec, *word, error))
             return false;
@@ -111,6 +128,10 @@ bool setup_local(struct setup *setup, struct error *error)
     if (settings->list && (setup->session.feed || settings->demo))
         return error_usage(error, "--list-ports describes this host's own ports; leave out -f, "
                                   "--hosts, --fabric and --demo");
+    if (settings->list && setup->format != FORMAT_TEXT)
+        return error_usage(error,
+                           "--list-ports prints only text, so leave out --format; '--show link "
+                           "--format json 1 1' gives states and rates");
     if (setup->session.feed && !settings->demo)
         return true;
     struct probe *probe = NULL;

@@ -145,6 +145,9 @@ bool setup_replay(struct setup *setup, struct error *error)
                            "-s and -e bound a replay, so they go with -f; -t ends a live run");
     if (setup->invocation->operands.command)
         return error_usage(error, "a command is watched live, so it can't go with -f");
+    if (setup->session.schedule.burst_ns)
+        return error_usage(error, "--burst samples live ports; a replay shows the bursts that "
+                                  "were recorded, so leave it out");
     /* A screen needs the keyboard, and would record what it jumps over twice. */
     VECTOR_EACH (path, &settings->files)
         setup->wants_screen &= !settings->output && strcmp(*path, "-") != 0;
@@ -180,6 +183,8 @@ bool setup_recording(struct setup *setup, struct error *error)
         invocation_settings(setup->invocation, &record_options);
     if (setup->wants_summary)
         add_summary(setup);
+    else if (setup->wants_screen && setup->session.schedule.duration_ns) /* it leaves one too */
+        session_add_output(&setup->session, digest_new(&setup->style, 0));
     if (!settings->output)
         return true;
     if (strcmp(settings->output, "-") == 0)

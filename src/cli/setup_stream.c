@@ -132,10 +132,13 @@ static bool choose_columns(struct setup *setup, const struct stream_settings *se
            error_prefix(error, "--sort");
 }
 
+/* A job in the background would be stopped as it took the screen, and record nothing. */
 static bool has_usable_terminal(void)
 {
     const char *name = getenv("TERM");
-    return isatty(STDOUT_FILENO) && name && *name && strcmp(name, "dumb") != 0;
+    const pid_t foreground = tcgetpgrp(STDOUT_FILENO);
+    return isatty(STDOUT_FILENO) && (foreground <= 0 || foreground == getpgrp()) && name && *name &&
+           strcmp(name, "dumb") != 0;
 }
 
 bool setup_style(struct setup *setup, struct error *error)
@@ -163,6 +166,9 @@ bool setup_style(struct setup *setup, struct error *error)
     if (!schedule->interval_given)
         schedule->interval_ns =
             (setup->wants_screen || setup->invocation->operands.command ? 1 : 5) * NS_PER_S;
+    if (schedule->burst_ns >= schedule->interval_ns)
+        return error_usage(error, "--burst must be shorter than the interval; it takes "
+                                  "milliseconds, and -i takes seconds");
     return choose_columns(setup, settings, error);
 }
 

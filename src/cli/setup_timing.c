@@ -73,6 +73,5 @@ bool setup_timing(struct setup *setup, struct error *error)
     if (!read_operands(&setup->invocation->operands, schedule, error))
         return false;
     schedule->interval_given = schedule->interval_ns != 0;
-    return !schedule->interval_given || schedule->burst_ns < schedule->interval_ns ||
-           error_usage(error, "--burst must be shorter than the interval");
+    return true;
 }

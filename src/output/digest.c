@@ -9,6 +9,7 @@
 struct row_digest {
     struct percentile *percentiles; /* one for each of the digest's columns */
     struct episodes episodes;
+    bool missed_traffic;
 };
 
 struct digest {
@@ -99,6 +100,12 @@ static void add_finding(struct digest *digest, const struct finding *finding, in
     episode->held_ns += period_ns;
 }
 
+static bool lost_count(const struct row *row, enum metric_id metric)
+{
+    const enum value_status status = row_status(row, metric);
+    return status != VALUE_KNOWN && status != VALUE_UNTIMED;
+}
+
 static bool follow_period(struct output *output, struct session *session, struct error *error)
 {
     (void)error;
@@ -110,9 +117,12 @@ static bool follow_period(struct output *output, struct session *session, struct
         return true;
     while (digest->rows.count < monitor->rows.count)
         VECTOR_PUSH(&digest->rows, (struct row_digest){0});
-    VECTOR_EACH (row, &monitor->rows)
+    VECTOR_EACH (row, &monitor->rows) {
+        digest->rows.items[(*row)->index].missed_traffic |=
+            lost_count(*row, METRIC_RX_BYTES) || lost_count(*row, METRIC_TX_BYTES);
         if (digest->wants & DIGEST_P95)
             add_values(digest, monitor, *row);
+    }
     if (digest->wants & DIGEST_FINDINGS)
         finding_tracker_update(&digest->tracker, monitor);
     VECTOR_EACH (finding, &digest->tracker.current)
@@ -169,6 +179,13 @@ bool digest_p95(const struct session *session, const struct row *row, enum metri
 bool digest_has_p95(const struct session *session)
 {
     return find_digest(session, DIGEST_P95) != NULL;
+}
+
+bool digest_missed_traffic(const struct session *session, const struct row *row)
+{
+    const struct digest *digest = find_digest(session, 0);
+    return digest &&
+           (row->index >= digest->rows.count || digest->rows.items[row->index].missed_traffic);
 }
 
 const struct gaps *digest_gaps(const struct session *session)

@@ -36,6 +36,8 @@ struct output *digest_new(const struct style *style, unsigned wants);
 bool digest_p95(const struct session *session, const struct row *row, enum metric_id metric,
                 double *value);
 bool digest_has_p95(const struct session *session);
+/* Whether some of its bytes could not be counted, so that its totals are lower bounds. */
+bool digest_missed_traffic(const struct session *session, const struct row *row);
 const struct gaps *digest_gaps(const struct session *session);
 /* Worst first, then by time. For the end of a run. */
 const struct episodes *digest_findings(const struct session *session);

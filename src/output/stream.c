@@ -118,8 +118,12 @@ static bool finish(struct output *output, struct session *session, struct error 
     const bool showed_nothing =
         !stream->has_printed && session->periods && session->measured && !session->failed;
     return !showed_nothing ||
-           error_set(error, "there was nothing to show: no selected port was up, or had a value "
-                            "for these columns; see 'ibtop --list-ports'");
+           error_set(error,
+                     "there was nothing to show: no selected port was up, or had a value "
+                     "for these columns; %s",
+                     session->feed->is_replay
+                         ? "a log has only the columns that it was written with, and -o keeps all"
+                         : "see 'ibtop --list-ports'");
 }
 
 static void close_stream(struct output *output)

@@ -6,11 +6,17 @@
 #include "output/text.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+static bool has_total(const struct cell *cell)
+{
+    return cell && cell->total_seconds > 0;
+}
 
 static void add_total(const struct cell *cell, const char *verb, struct buffer *out)
 {
     char size[NUMBER_TEXT_SIZE];
-    if (cell && cell->total_seconds > 0)
+    if (has_total(cell))
         buffer_format(out, " %s %.0f bytes (%s)", verb, cell->total,
                       number_format_bytes(size, cell->total));
     else
@@ -18,28 +24,32 @@ static void add_total(const struct cell *cell, const char *verb, struct buffer *
 }
 
 /* A time of day alone says too little once a run has lasted a day. */
-static const char *format_time(char out[TIME_TEXT_SIZE], const struct page *page, int64_t wall_ns)
+static enum time_format choose_time_format(const struct page *page)
 {
     const int64_t span_ns = page->monitor->wall_ns - page->monitor->start_wall_ns;
-    if (page->style->time_format == TIME_HMS && span_ns > 23 * 3600 * NS_PER_S)
+    return page->style->time_format == TIME_HMS && span_ns > 23 * 3600 * NS_PER_S
+               ? TIME_ISO
+               : page->style->time_format;
+}
+
+static const char *format_time(char out[TIME_TEXT_SIZE], const struct page *page, int64_t wall_ns)
+{
+    if (choose_time_format(page) != page->style->time_format)
         return clock_format(out, wall_ns, TIME_ISO, false);
     return text_format_time(out, page, wall_ns);
 }
 
-/* Times are wider than the columns, so each has its heading. A flat zero has no peak. */
+/* In whole seconds, which fit the columns. A flat zero has no peak. */
 static void add_peak_times(const struct page *page, const struct row *row, struct buffer *out)
 {
-    const struct style *style = page->style;
-    text_add_label(page, "PeakAt:", row->subject->name, out);
-    for (size_t i = 0; i < style->columns.count; i++) {
-        const enum metric_id metric = style->columns.ids[i];
-        const struct cell *cell = row->cells[metric];
-        char heading[HEADING_SIZE], time[TIME_TEXT_SIZE] = "-";
-        if (metrics[metric].kind == KIND_TEXT || !metric_suits(metric, row->subject->kind))
-            continue;
+    const struct columns *columns = &page->style->columns;
+    size_t end = text_open_row(page, "PeakAt:", row->subject->name, out);
+    for (size_t i = 0; i < columns->count; i++) {
+        const struct cell *cell = row->cells[columns->ids[i]];
+        char time[TIME_TEXT_SIZE] = "-";
         if (cell && cell->peak_wall_ns && cell->peak > 0)
-            format_time(time, page, cell->peak_wall_ns);
-        buffer_format(out, "  %s %s", display_heading(heading, metric, style->units), time);
+            clock_format(time, cell->peak_wall_ns, choose_time_format(page), false);
+        text_add_field(out, &end, columns->ids[i], time, strlen(time));
     }
     buffer_add_char(out, '\n');
 }
@@ -51,6 +61,8 @@ static void add_totals(const struct page *page, const struct row *row, struct bu
     text_add_label(page, "Total:", row->subject->name, out);
     add_total(row->cells[METRIC_RX_BYTES], " rx", out);
     add_total(row->cells[METRIC_TX_BYTES], " tx", out);
+    if (has_total(row->cells[METRIC_TX_BYTES]) && digest_missed_traffic(page->session, row))
+        buffer_add(out, "  or more");
     buffer_add_char(out, '\n');
 }
 

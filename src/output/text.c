@@ -35,45 +35,50 @@ void text_add_label(const struct page *page, const char *label, const char *name
     buffer_add(out, name);
 }
 
-/* Ends the field at `*end` + its width, or later if it must: fields never touch. */
-static void add_field(struct buffer *out, size_t *end, enum metric_id metric, const char *text,
-                      size_t length)
+void text_add_field(struct buffer *out, size_t *end, enum metric_id metric, const char *text,
+                    size_t length)
 {
     *end += column_width(metric);
     buffer_add_spaces(out, out->length + length < *end ? *end - out->length - length : 1);
     buffer_add_bytes(out, text, length);
 }
 
+size_t text_open_row(const struct page *page, const char *label, const char *name,
+                     struct buffer *out)
+{
+    const size_t end = out->length + time_width(page) + 1 + page->name_width;
+    text_add_label(page, label, name, out);
+    return end;
+}
+
 void text_add_row(const struct page *page, const char *label, const struct row *row,
                   text_value *value, struct buffer *out)
 {
     const struct style *style = page->style;
-    size_t end = out->length + time_width(page) + 1 + page->name_width;
-    text_add_label(page, label, row->subject->name, out);
+    size_t end = text_open_row(page, label, row->subject->name, out);
     for (size_t i = 0; i < style->columns.count; i++) {
         const enum metric_id metric = style->columns.ids[i];
         const char *word = metrics[metric].kind == KIND_TEXT ? row_text(row, metric) : NULL;
         char number[NUMBER_TEXT_SIZE];
         double amount = 0;
         if (word)
-            add_field(out, &end, metric, word, strlen(word));
+            text_add_field(out, &end, metric, word, strlen(word));
         else if (value(page, row, metric, &amount))
-            add_field(out, &end, metric, number,
-                      display_value(number, metric, style->units, amount));
+            text_add_field(out, &end, metric, number,
+                           display_value(number, metric, style->units, amount));
         else
-            add_field(out, &end, metric, "-", 1);
+            text_add_field(out, &end, metric, "-", 1);
     }
     buffer_add_char(out, '\n');
 }
 
 static void add_header(const struct page *page, struct buffer *out)
 {
-    size_t end = out->length + time_width(page) + 1 + page->name_width;
-    text_add_label(page, "time", "iface", out);
+    size_t end = text_open_row(page, "time", "iface", out);
     for (size_t i = 0; i < page->style->columns.count; i++) {
         char heading[HEADING_SIZE];
         display_heading(heading, page->style->columns.ids[i], page->style->units);
-        add_field(out, &end, page->style->columns.ids[i], heading, strlen(heading));
+        text_add_field(out, &end, page->style->columns.ids[i], heading, strlen(heading));
     }
     buffer_add_char(out, '\n');
 }

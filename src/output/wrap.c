@@ -116,7 +116,6 @@ static bool follow_period(struct output *output, struct session *session, struct
 {
     (void)error;
     struct wrap *wrap = wrap_of(output);
-    wrap_report_note(&wrap->report, &session->monitor);
     wrap->least_end_ns =
         clock_now_ns() + (session->periods ? LAST_PERIOD_LEAST_NS : ONLY_PERIOD_LEAST_NS);
     if (wrap->phase == PHASE_WAITING)
@@ -126,9 +125,7 @@ static bool follow_period(struct output *output, struct session *session, struct
 
 static void close_wrap(struct output *output)
 {
-    struct wrap *wrap = wrap_of(output);
-    wrap_report_free(&wrap->report);
-    free(wrap);
+    free(wrap_of(output));
 }
 
 struct output *wrap_new(char *const *argv, const struct style *style)

@@ -6,28 +6,9 @@
 #include "base/text.h"
 #include "output/digest.h"
 
-#include <stdio.h>
-
 static const enum metric_id rates[] = {METRIC_RX_BYTES, METRIC_TX_BYTES, METRIC_IFUTIL};
 
-static bool lost_count(const struct row *row, enum metric_id metric)
-{
-    const enum value_status status = row_status(row, metric);
-    return status != VALUE_KNOWN && status != VALUE_UNTIMED;
-}
-
-void wrap_report_note(struct wrap_report *report, const struct monitor *monitor)
-{
-    while (report->missed_traffic.count < monitor->rows.count)
-        VECTOR_PUSH(&report->missed_traffic, false);
-    if (monitor->baseline)
-        return;
-    VECTOR_EACH (row, &monitor->rows)
-        report->missed_traffic.items[(*row)->index] |=
-            lost_count(*row, METRIC_RX_BYTES) || lost_count(*row, METRIC_TX_BYTES);
-}
-
-static void add_headings(struct table *table, enum units units)
+static void add_headings(struct table *table, enum units units, bool has_bursts)
 {
     table_add(table, "port");
     table_add(table, "received");
@@ -36,6 +17,10 @@ static void add_headings(struct table *table, enum units units)
         char heading[HEADING_SIZE];
         table_add(table, "%s", display_heading(heading, rates[i], units));
         table_add(table, "peak");
+    }
+    if (has_bursts) {
+        table_add(table, "%%peak");
+        table_add(table, "%%busy");
     }
     table_add(table, "new errors");
 }
@@ -49,54 +34,69 @@ static void add_bytes(struct table *table, const struct cell *cell, bool is_leas
         table_add(table, "-");
 }
 
-static void add_rate(struct table *table, const struct row *row, enum metric_id metric,
+static void add_mean(struct table *table, const struct row *row, enum metric_id metric,
+                     enum units units)
+{
+    char text[NUMBER_TEXT_SIZE] = "";
+    double mean = 0;
+    if (cell_mean(row->cells[metric], &mean))
+        display_value(text, metric, units, mean);
+    table_add(table, "%s", text);
+}
+
+static void add_peak(struct table *table, const struct row *row, enum metric_id metric,
                      enum units units)
 {
     const struct cell *cell = row->cells[metric];
-    char mean[NUMBER_TEXT_SIZE] = "", peak[NUMBER_TEXT_SIZE] = "";
-    double value = 0;
-    if (cell_mean(cell, &value))
-        display_value(mean, metric, units, value);
+    char text[NUMBER_TEXT_SIZE] = "";
     if (cell && cell->peak_wall_ns)
-        display_value(peak, metric, units, cell->peak);
-    table_add(table, "%s", mean);
-    table_add(table, "%s", peak);
+        display_value(text, metric, units, cell->peak);
+    table_add(table, "%s", text);
 }
 
+/* Flaps are known on any port, so they can't vouch for "none". */
 static void add_errors(struct table *table, const struct row *row)
 {
     struct buffer list = {0};
-    bool any_known = false;
+    bool any_known = false, any_failed = false;
     for (enum metric_id metric = 0; metric < METRIC_COUNT; metric++) {
-        const struct cell *cell = metrics[metric].group == GROUP_ERRORS ? row->cells[metric] : NULL;
+        const struct cell *cell = row->cells[metric];
         const char *separator = list.length ? ", " : "";
-        any_known |= cell && cell->total_seconds > 0;
-        if (cell && cell->status == VALUE_STUCK)
+        if (!cell || metrics[metric].group != GROUP_ERRORS)
+            continue;
+        any_known |= cell->total_seconds > 0 && metric != METRIC_LINK_FLAPS;
+        any_failed |= cell->status == VALUE_UNREADABLE || cell->status == VALUE_DENIED;
+        if (cell->status == VALUE_STUCK)
             buffer_format(&list, "%s%s stuck", separator, metrics[metric].name);
-        else if (cell && cell->total > 0)
+        else if (cell->total > 0)
             buffer_format(&list, "%s%s %.0f", separator, metrics[metric].name, cell->total);
     }
-    table_add(table, "%s", list.length || !any_known ? buffer_text(&list) : "none");
+    table_add(table, "%s", list.length || !any_known || any_failed ? buffer_text(&list) : "none");
     buffer_free(&list);
 }
 
-static void add_table(const struct wrap_report *report, const struct monitor *monitor,
-                      const struct style *style, struct buffer *out)
+static void add_table(const struct session *session, const struct style *style, struct buffer *out)
 {
-    struct table table = {.alignment = "lrrrrrrrrl"};
-    add_headings(&table, style->units);
-    VECTOR_EACH (entry, &monitor->rows) {
+    const bool has_bursts = session->schedule.burst_ns != 0;
+    struct table table = {.alignment = has_bursts ? "lrrrrrrrrrrl" : "lrrrrrrrrl"};
+    add_headings(&table, style->units, has_bursts);
+    VECTOR_EACH (entry, &session->monitor.rows) {
         const struct row *row = *entry;
         if (row->subject->kind == SUBJECT_GPU || row_is_retired(row) ||
             (row_is_unused(row) && !style->all))
             continue;
-        const bool is_least =
-            row->index >= report->missed_traffic.count || report->missed_traffic.items[row->index];
+        const bool is_least = digest_missed_traffic(session, row);
         table_add(&table, "%s", row->subject->name);
         add_bytes(&table, row->cells[METRIC_RX_BYTES], is_least);
         add_bytes(&table, row->cells[METRIC_TX_BYTES], is_least);
-        for (size_t i = 0; i < LENGTH(rates); i++)
-            add_rate(&table, row, rates[i], style->units);
+        for (size_t i = 0; i < LENGTH(rates); i++) {
+            add_mean(&table, row, rates[i], style->units);
+            add_peak(&table, row, rates[i], style->units);
+        }
+        if (has_bursts) {
+            add_peak(&table, row, METRIC_PEAK_IFUTIL, style->units);
+            add_mean(&table, row, METRIC_BUSY_TIME, style->units);
+        }
         add_errors(&table, row);
     }
     table_render(&table, out);
@@ -115,7 +115,7 @@ void wrap_report_print(const struct wrap_report *report, const struct session *s
     if (report->is_cut_short)
         message(MESSAGE_WARNING, "they cover only the first %s",
                 number_format_duration(time, monitor->wall_ns - monitor->start_wall_ns));
-    add_table(report, monitor, style, &text);
+    add_table(session, style, &text);
     VECTOR_EACH (episode, episodes) {
         char line[FINDING_TEXT_SIZE];
         buffer_format(&text, "! %s\n",
@@ -123,9 +123,4 @@ void wrap_report_print(const struct wrap_report *report, const struct session *s
     }
     message_write(buffer_text(&text));
     buffer_free(&text);
-}
-
-void wrap_report_free(struct wrap_report *report)
-{
-    VECTOR_FREE(&report->missed_traffic);
 }

@@ -5,19 +5,14 @@
 
 #include "output/format.h"
 
-/* A zeroed one is empty. */
 struct wrap_report {
     int status;
     int64_t run_ns;
-    bool is_cut_short;           /* sampling ended before the command did */
-    VECTOR(bool) missed_traffic; /* by row index: some of its bytes could not be counted */
+    bool is_cut_short; /* sampling ended before the command did */
 };
 
-/* Call it for each finished period. */
-void wrap_report_note(struct wrap_report *report, const struct monitor *monitor);
 /* On stderr. The session must have a digest that follows findings. */
 void wrap_report_print(const struct wrap_report *report, const struct session *session,
                        const struct style *style, const char *command);
-void wrap_report_free(struct wrap_report *report);
 
 #endif

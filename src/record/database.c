@@ -45,6 +45,8 @@ static const char *remedy_for(const struct database *database, int code, int cau
         return "a program that writes it is stopped or very slow; see 'fuser -v FILE'";
     if (code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT || cause == EFBIG)
         return "what was recorded so far is kept; free some space";
+    if (cause == EMFILE)
+        return "raise 'ulimit -n'";
     if (cause == ENOLCK)
         return "its file system has no locks; on NFS, start the lock daemon";
     if (cause == ENOENT)

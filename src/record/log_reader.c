@@ -42,6 +42,11 @@ static void leave_mark(struct log_reader *reader)
 
 static enum log_line parse(struct log_reader *reader, char *line)
 {
+    if (text_starts_with(line, "SQLite format 3"))
+        return log_row_refuse(&reader->row, "a recording must be a plain file, given by its name");
+    if (text_starts_with(line, "time,host,port,"))
+        return log_row_refuse(&reader->row,
+                              "CSV can't be replayed; record with -o or --format json");
     if (reader->lines.binary)
         return log_row_refuse(&reader->row,
                               "it is not plain text; unpack the file, or convert it to UTF-8");

@@ -205,13 +205,15 @@ static void close_probe(struct probe *probe)
     free(self);
 }
 
-struct probe *process_probe_new(const struct sysroot *root, struct selection *selection)
+struct probe *process_probe_new(const struct sysroot *root, struct selection *selection,
+                                bool are_shown)
 {
     static const struct probe_ops ops = {.read = read_processes, .close = close_probe};
     struct process_probe *self = memory_new(1, sizeof(*self));
     *self = (struct process_probe){.probe = {.ops = &ops, .groups = GROUP_BIT(GROUP_PROCESSES)},
                                    .root = *root,
-                                   .selection = *selection};
+                                   .selection = *selection,
+                                   .has_told = !are_shown};
     selection->spec = (struct spec){0};
     return &self->probe;
 }

@@ -5,7 +5,8 @@
 
 #include "source/selection.h"
 
-/* Takes over the selection's spec. */
-struct probe *process_probe_new(const struct sysroot *root, struct selection *selection);
+/* Takes over the selection's spec. Unless they are shown, it doesn't say why it can't list them. */
+struct probe *process_probe_new(const struct sysroot *root, struct selection *selection,
+                                bool are_shown);
 
 #endif

@@ -88,7 +88,7 @@ replay() {
 	rows=$(grep ^12: <<<"$output" | sort -g -k 5)
 	field() { awk -v label="$1" -v n="$2" '$1 == label { print $n }' <<<"$output"; }
 	assert_near "$(field Average: 5)" "$(awk '{ sum += $5 } END { print sum / NR }' <<<"$rows")" 0.01
-	assert_equal "$(field PeakAt: 7) $(field PeakAt: 8) $(field Peak: 5)" "$(awk 'END { print "rxMB/s", $1, $5 }' <<<"$rows")"
+	assert_equal "$(field PeakAt: 5) $(field Peak: 5)" "$(awk 'END { print $1, $5 }' <<<"$rows")"
 	assert_equal "$(field P95: 5)" "$(awk 'NR == 190 { print $5 }' <<<"$rows")"
 	assert_near "$(field Total: 4)" "$(awk '{ sum += $5 } END { printf "%.0f", sum * 1048576 }' <<<"$rows")" 0.01
 	assert_contains "$output" '12:00:00 to 12:03:20, 200 samples'
@@ -199,4 +199,20 @@ replay() {
 	sqlite3 new.db "UPDATE field SET metric = 'warp_faults' WHERE metric = 'symbol_errors'; INSERT INTO fact VALUES (1, 'colour', 'red');
 		ALTER TABLE reading ADD COLUMN extra; CREATE TABLE extra (x)"
 	replay new.db | cmp - before
+}
+
+@test "a slip with files or options gets the way to do it" {
+	ibtop --demo demo0 -o 1.db --format csv 0.01 1 >run.csv
+	cp 1.db 2.db
+	run -2 ibtop 1.db
+	assert_contains "$output" 'put -f before each file'
+	run -2 ibtop -f 1.db 2.db
+	assert_contains "$output" '2.db is a file'
+	run -2 ibtop -f 1.db --burst 1
+	run -2 ibtop --demo --burst 6000 -t 0.01
+	run -2 ibtop --list-ports --format json
+	run -1 ibtop -f - <1.db
+	assert_contains "$output" 'given by its name'
+	run -1 ibtop -f run.csv
+	assert_contains "$output" "CSV can't be replayed"
 }

@@ -114,6 +114,12 @@ ibtop_in() {
 	shows '^prompt>'
 }
 
+@test "in the background it streams, and is not stopped" {
+	window_start 80x24 'set -m; ibtop --demo -i 0.05 -t 0.05 demo0 & wait $!'
+	assert_ended 0
+	screen_matches '^[0-9:.]+ +demo0:1( +[0-9.]+){5}$'
+}
+
 @test "it follows the window from 250x70 to 40x10, and survives less" {
 	ibtop_in 250x70 '--demo -i 0.1'
 	shows '╭ demo4:1 .*╭ demo7:1 .*╮$'

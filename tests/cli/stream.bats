@@ -185,3 +185,11 @@ stream() { ibtop --sysroot "$ROOT" "$@"; }
 	assert_line_count 17
 	assert_lacks "$output" $'\e'
 }
+
+@test "recording makes a healthy run no noisier, and the summary lines up with the rows" {
+	need_library SQLITE
+	run -0 --separate-stderr ibtop --sysroot "$ROOT" -o run.db 0.01 1
+	assert_equal "$stderr" ''
+	run -0 ibtop --demo --summary 0.01 1
+	assert_equal "$(awk '$1 != "Total:" { print NF, length }' <<<"$output" | sort -u)" '7 75'
+}

@@ -18,9 +18,18 @@ teardown() { stop_background; }
 
 @test "bytes that could not all be counted are marked as a lower bound" {
 	set_counter port_xmit_data 900
-	run -0 --separate-stderr ibtop --sysroot "$ROOT" -i 0.02 --textfile now -- bash -c '
+	run -0 --separate-stderr ibtop --sysroot "$ROOT" -i 0.02 --textfile now -q --summary -- bash -c '
 		until grep -q ifutil_ratio now; do sleep 0.02; done; set_counter port_xmit_data 100'
 	assert_matches "$stderr" 'mlx5_0:1 +>= 0 B +>= 0 B'
+	assert_matches "$output" 'Total: +mlx5_0:1 .* or more'
+}
+
+@test "no new errors are claimed only where they are counted, and --burst adds its columns" {
+	add_port mlx5_1:1
+	add_port mlx5_2:1 counters/symbol_error=0 counters/link_downed=N/A
+	run -0 ibtop --sysroot "$ROOT" --burst 1 -- true
+	assert_equal "$(awk '/^mlx5/ { print $NF }' <<<"$output" | xargs)" 'none - -'
+	assert_matches "$output" '%peak +%busy +new errors'
 }
 
 @test "a stream that is asked for shares stdout" {
