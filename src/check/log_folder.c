@@ -7,38 +7,12 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
-
-static void make_parents(const char *folder)
-{
-    char *path = memory_format("%s/", folder);
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0777);
-        *slash = '/';
-    }
-    free(path);
-}
 
 bool log_folder_open(struct log_folder *log, const char *parent, struct error *error)
 {
-    char stamp[32];
-    struct tm local;
-    const time_t now = time(NULL);
-    strftime(stamp, sizeof(stamp), "%Y%m%d_%H%M%S", localtime_r(&now, &local));
-    make_parents(parent);
-    for (unsigned attempt = 1;; attempt++) {
-        log->path =
-            memory_format(attempt > 1 ? "%s/check_%s_%u" : "%s/check_%s", parent, stamp, attempt);
-        if (mkdir(log->path, 0777) == 0)
-            return true;
-        const int cause = errno;
-        log_folder_close(log);
-        if (cause != EEXIST)
-            return error_set(error, "can't make a folder in %s: %s; give --log-dir another", parent,
-                             strerror(cause));
-    }
+    log->path = new_file_make_dated(parent, "check", NULL);
+    return log->path || error_set(error, "can't make a folder in %s: %s; give --log-dir another",
+                                  parent, strerror(errno));
 }
 
 /* Empties `text`. */

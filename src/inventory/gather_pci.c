@@ -2,13 +2,12 @@
 /* The facts of adapters as PCI devices, and of the bridges above adapters and GPUs. */
 #include "inventory/gather.h"
 
-#include "base/number.h"
 #include "base/text.h"
 #include "inventory/pci_config.h"
+#include "source/cpu_list.h"
 #include "source/pci.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <string.h>
 
 static void set_link_part(struct part *part, enum trait trait, uint32_t value)
@@ -65,22 +64,6 @@ struct part *gather_pci_device(const struct gathering *gathering, enum part_kind
     return part;
 }
 
-/* A list such as "0-31,64-95". */
-static cpu_set_t parse_cpus(const char *text)
-{
-    cpu_set_t cpus;
-    uint64_t first = 0;
-    CPU_ZERO(&cpus);
-    for (; number_scan_u64(&text, &first); text += *text == ',') {
-        uint64_t last = first;
-        if (*text == '-' && (text++, !number_scan_u64(&text, &last)))
-            break;
-        for (uint64_t cpu = first; cpu <= last && cpu < CPU_SETSIZE; cpu++)
-            CPU_SET(cpu, &cpus);
-    }
-    return cpus;
-}
-
 /* An interrupt that no driver has asked for yet has no folder, or no CPU. */
 static void count_interrupts(const struct gathering *gathering, struct part *part)
 {
@@ -90,13 +73,13 @@ static void count_interrupts(const struct gathering *gathering, struct part *par
     text_format(folder, sizeof(folder), PCI_DEVICES_PATH "/%s", part->name);
     if (gather_text(gathering, part, TRAIT_LOCAL_CPUS, folder, "local_cpulist"))
         sysfs_list(gathering->root, &numbers, "%s/msi_irqs", folder);
-    const cpu_set_t local = parse_cpus(part_text(part, TRAIT_LOCAL_CPUS));
+    const cpu_set_t local = cpu_list_parse(part_text(part, TRAIT_LOCAL_CPUS));
     VECTOR_EACH (number, &numbers) {
         if (!sysfs_read(gathering->root, text, sizeof(text), "/proc/irq/%s/effective_affinity_list",
                         *number))
             sysfs_read(gathering->root, text, sizeof(text), "/proc/irq/%s/smp_affinity_list",
                        *number);
-        cpu_set_t cpus = parse_cpus(text);
+        cpu_set_t cpus = cpu_list_parse(text);
         if (!CPU_COUNT(&cpus))
             continue;
         CPU_AND(&cpus, &cpus, &local);

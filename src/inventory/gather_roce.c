@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "source/dcb.h"
+#include "source/gid.h"
 #include "source/netdev.h"
 
 #include <errno.h>
@@ -117,29 +118,15 @@ static void add_bond(const struct gathering *gathering, const struct port *port,
     }
 }
 
-/* An entry that isn't in use fails with EINVAL, and so is not in a captured tree. */
 static void find_gid(const struct sysroot *root, const struct port *port, struct part *part)
 {
-    static const char *const kinds[] = {"none", "v1", "v2-link-local", "v2"};
-    struct strings entries = {0};
-    char text[64];
-    size_t best = 0;
-    if (!sysfs_list(root, &entries, "%s/gid_attrs/types", port->path)) {
+    struct gid_choice gid;
+    if (!gid_choose(root, port, &gid))
         gather_fail(part, TRAIT_GID, "gid_attrs/types", errno);
-        return;
-    }
-    for (size_t i = 0; i < entries.count && best < LENGTH(kinds) - 1; i++) {
-        if (!sysfs_read(root, text, sizeof(text), "%s/gid_attrs/types/%s", port->path,
-                        entries.items[i]))
-            continue;
-        size_t kind = strstr(text, "v2") ? 2 : 1;
-        if (kind == 2 &&
-            sysfs_read(root, text, sizeof(text), "%s/gids/%s", port->path, entries.items[i]))
-            kind += !text_starts_with(text, "fe80");
-        best = kind > best ? kind : best;
-    }
-    part_set(part, TRAIT_GID, kinds[best]);
-    strings_free(&entries);
+    else if (gid.is_v2)
+        part_set(part, TRAIT_GID, gid.is_link_local ? "v2-link-local" : "v2");
+    else
+        part_set(part, TRAIT_GID, gid.index < 0 ? "none" : "v1");
 }
 
 /* NVIDIA's driver can force a class on all traffic; otherwise RDMA CM has a default in configfs. */

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "source/kernel_log.h"
 
+#include "base/lines.h"
 #include "base/number.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <string.h>
 #include <syslog.h>
+#include <unistd.h>
 
 /* The first that fits counts. `driver` must be in the line too. */
 static const struct pattern {
@@ -105,4 +108,32 @@ bool kernel_log_classify(const char *record, struct log_error *found)
         if (text_starts_with(found->text, rdma_drivers[i]))
             return take(found, "rdma", GRAVITY_MINOR, rdma_drivers[i]);
     return false;
+}
+
+/* Each read gives one record, EAGAIN at the end, or EPIPE where the ring has overtaken the reader.
+ */
+static bool fill(struct lines *lines)
+{
+    const ssize_t length = lines->ended ? -1 : lines_fill(lines);
+    if (lines->failure == EPIPE)
+        lines->ended = false, lines->failure = 0;
+    return length >= 0;
+}
+
+bool kernel_log_read(const struct sysroot *root, kernel_log_handler *handler, void *context)
+{
+    enum {
+        RECORDS_MAX = 1000000 /* a driver that floods the log must not keep this from ending */
+    };
+    struct lines lines = {.fd = sysfs_open(root, "/dev/kmsg")};
+    if (lines.fd < 0)
+        return false;
+    while (lines.number < RECORDS_MAX && fill(&lines))
+        for (const char *record = NULL; (record = lines_take(&lines));)
+            handler(context, record);
+    const int cause = lines.failure;
+    close(lines.fd);
+    lines_free(&lines);
+    errno = cause;
+    return !cause;
 }
