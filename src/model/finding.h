@@ -47,7 +47,7 @@ void findings_add(struct findings *findings, const char *rule, const struct row 
 void findings_of_ports(const struct monitor *monitor, struct findings *findings);
 /* A fabric's links. */
 void findings_of_fabric(const struct monitor *monitor, struct findings *findings);
-/* Hosts against each other. */
+/* Hosts against each other. Called after findings_of_ports, it repeats nothing of that. */
 void findings_of_hosts(const struct monitor *monitor, struct findings *findings);
 
 #endif

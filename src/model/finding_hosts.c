@@ -5,6 +5,7 @@
 #include "model/host_view.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     PEERS_MIN = 3
@@ -46,25 +47,29 @@ static bool is_most(size_t count, const struct rail_view *rail)
     return rail->hosts >= PEERS_MIN && 2 * count > rail->hosts;
 }
 
-/* Only what the host's own ports can't show: those are judged among themselves elsewhere. */
+/* The host's own ports may have shown it already, under another rule. */
+static bool is_told(const struct findings *findings, const struct row *row, const char *rule)
+{
+    VECTOR_EACH (finding, findings)
+        if (finding->row == row && strcmp(finding->rule, rule) == 0)
+            return true;
+    return false;
+}
+
 static void judge_links(const struct host_view *host, struct findings *findings)
 {
-    uint64_t fastest = 0;
-    VECTOR_EACH (port, &host->ports)
-        if (port->row->link.bits_per_s > fastest)
-            fastest = port->row->link.bits_per_s;
     VECTOR_EACH (port, &host->ports) {
         const struct row *row = port->row;
         const struct rail_view *rail = port->rail;
         if (row->link.state == LINK_UP && row->link.bits_per_s && is_most(rail->usual, rail) &&
-            fastest < rail->usual_bits_per_s)
+            row->link.bits_per_s < rail->usual_bits_per_s && !is_told(findings, row, "slow_link"))
             findings_add(findings, "slow_rail", row, SEVERITY_FAULT,
                          "%s runs at %g Gb/s, and at %g Gb/s on %zu other hosts. Reseat the cable, "
                          "and check the switch port's settings.",
                          row->subject->name, (double)row->link.bits_per_s / 1e9,
                          (double)rail->usual_bits_per_s / 1e9, rail->usual);
         else if (row->link.state == LINK_DOWN && !row->has_been_up && !row->subject->named &&
-                 is_most(rail->up, rail))
+                 is_most(rail->up, rail) && !is_told(findings, row, "rail_down"))
             findings_add(findings, "missing_rail", row, SEVERITY_FAULT,
                          "%s is down, and up on %zu other hosts. Check its cable and switch port.",
                          row->subject->name, rail->up);

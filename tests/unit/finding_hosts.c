@@ -107,6 +107,8 @@ TEST(a_rail_is_judged_by_the_same_rail_elsewhere)
     assert_findings(ports, 10,
                     "slow_rail: h1/r0:1 runs at 200 Gb/s, and at 400 Gb/s on 5 other hosts|"
                     "slow_rail: h1/r1:1 runs at 200 Gb/s, and at 400 Gb/s on 5 other hosts|");
+    assert_findings((cluster){[1][1].gbits = 200}, 10,
+                    "slow_rail: h1/r1:1 runs at 200 Gb/s, and at 400 Gb/s on 5 other hosts|");
     for (size_t i = 0; i < HOSTS; i++) {
         ports[i][0] = (struct port){.gbits = i % 2 ? 200 : 400};
         ports[i][1] = (struct port){.state = LINK_DOWN};
