@@ -133,8 +133,10 @@ const char *number_format_bytes(char out[NUMBER_TEXT_SIZE], double bytes)
 const char *number_format_duration(char out[NUMBER_TEXT_SIZE], int64_t duration_ns)
 {
     const int64_t s = (duration_ns + NS_PER_S / 2) / NS_PER_S;
-    if (duration_ns < NS_PER_S)
-        return text_format(out, NUMBER_TEXT_SIZE, "%.3gms",
+    /* %g would give an exponent under 100 ns, and for what it rounds up to 1000 ms. */
+    if (duration_ns < NS_PER_S - NS_PER_MS / 2)
+        return text_format(out, NUMBER_TEXT_SIZE,
+                           duration_ns > 0 && duration_ns < 100 ? "%.6fms" : "%.3gms",
                            (double)duration_ns / (double)NS_PER_MS);
     if (s < 60)
         return text_format(out, NUMBER_TEXT_SIZE, "%.3gs", clock_seconds(duration_ns));
