@@ -134,7 +134,7 @@ static bool read_value(struct relay_form *form, size_t i, const json_t *value)
     if (metrics[datum->metric].kind == KIND_COUNTER)
         return read_raw(value, &datum->raw);
     datum->level = json_number_value(value);
-    return json_is_number(value);
+    return json_is_number(value) && level_is_possible(datum->level);
 }
 
 static bool read_reading(struct relay_reader *reader, const json_t *values, int64_t now_ns,

@@ -23,6 +23,12 @@ struct datum {
                    */
 };
 
+/* For levels from a file or another host: no metric is negative, and sums must stay finite. */
+static inline bool level_is_possible(double level)
+{
+    return level >= 0 && level < 1e30;
+}
+
 /* One look at one subject. A sample may hold several for a subject, oldest first. */
 struct reading {
     const struct subject *subject;

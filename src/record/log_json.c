@@ -21,8 +21,8 @@ static bool put_value(struct log_row *row, enum metric_id metric, const json_t *
 {
     if (metrics[metric].kind == KIND_TEXT)
         log_row_put_text(row, metric, json_string_value(value));
-    else if (json_is_null(value) || (json_is_number(value) && json_number_value(value) >= 0 &&
-                                     json_number_value(value) < 1e30))
+    else if (json_is_null(value) ||
+             (json_is_number(value) && level_is_possible(json_number_value(value))))
         log_row_put_number(row, metric, json_is_number(value), json_number_value(value));
     else
         return false;
@@ -41,7 +41,7 @@ static enum log_line read_object(json_t *object, struct log_row *row)
     if (!read_time(json_object_get(object, "time"), &row->time))
         return log_row_refuse(row, "no \"time\" such as \"2027-01-02T14:30:25Z\"");
     if (!port || !*port || strlen(port) >= sizeof(row->name))
-        return log_row_refuse(row, "no \"port\", or one that is too long");
+        return log_row_refuse(row, "no \"port\", or one of over %zu bytes", sizeof(row->name) - 1);
     text_copy(row->name, sizeof(row->name), port);
     text_copy(row->host, sizeof(row->host), host ? host : "");
     if (interval && !json_is_null(interval) &&

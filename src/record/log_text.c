@@ -56,7 +56,9 @@ static enum log_line parse_header(struct log_layout *layout, char *line, struct 
     struct log_layout found = {.count = split(line, words, LENGTH(words)),
                                .fallback = layout->fallback};
     if (found.count < 3 || found.count > LENGTH(words))
-        return log_row_refuse(row, "a header of %zu fields", found.count);
+        return log_row_refuse(
+            row, "a header of %zu fields; it has the time, the port, and 1 to %zu columns",
+            found.count, LENGTH(words) - 2);
     found.count -= 2;
     for (size_t i = 0; i < found.count; i++)
         if (!find_heading(words[i + 2], &found.metrics[i], &found.units[i]))
@@ -94,7 +96,10 @@ static bool put_value(struct log_row *row, enum metric_id metric, enum units uni
     }
     if (known && (!number_scan_decimal(&word, &value) || (*word && strcmp(word, "%") != 0)))
         return false;
-    log_row_put_number(row, metric, known, value * display_divisor(metric, units));
+    value *= display_divisor(metric, units);
+    if (!level_is_possible(value))
+        return false;
+    log_row_put_number(row, metric, known, value);
     return true;
 }
 
@@ -122,7 +127,7 @@ static enum log_line parse_values(struct log_layout *layout, char *rest, bool ma
     if (count != layout->count + 1)
         return log_row_refuse(row, "%zu fields in place of %zu", count + 1, layout->count + 2);
     if (strlen(words[0]) >= sizeof(row->name))
-        return log_row_refuse(row, "the port's name is too long");
+        return log_row_refuse(row, "the port's name is over %zu bytes", sizeof(row->name) - 1);
     text_copy(row->name, sizeof(row->name), words[0]);
     for (size_t i = 0; i < layout->count; i++)
         if (layout->metrics[i] < METRIC_COUNT &&

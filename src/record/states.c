@@ -4,7 +4,6 @@
 #include "base/number.h"
 #include "base/text.h"
 
-#include <math.h>
 #include <string.h>
 
 /* A name from a later release gives `fallback`. */
@@ -229,7 +228,7 @@ static bool apply_change(struct datum *value, enum field_kind kind, const char *
         return scanned;
     }
     value->level = strtod(*cursor, &end);
-    const bool scanned = end != *cursor && isfinite(value->level);
+    const bool scanned = end != *cursor && level_is_possible(value->level);
     *cursor = end;
     return scanned;
 }

@@ -7,6 +7,10 @@
 #include <limits.h>
 #include <string.h>
 
+enum {
+    MOST_LANES = 32 /* a device that doesn't answer shows 63 or 255 */
+};
+
 #define DEVICE PCI_DEVICES_PATH "/%s"
 
 const char *const pci_distance_names[] = {"PIX", "PXB", "PHB", "NODE", "SYS"};
@@ -101,9 +105,6 @@ uint32_t pci_parse_generation(const char *text)
 
 static struct pci_link read_link(const struct sysroot *root, const char *address, const char *which)
 {
-    enum {
-        MOST_LANES = 32
-    }; /* a device that doesn't answer shows 63 or 255 */
     char speed[32];
     uint64_t lanes = 0;
     if (!*address ||
@@ -126,7 +127,7 @@ struct pci_link pci_max_link(const struct sysroot *root, const char *address)
 
 uint64_t pci_link_rate(struct pci_link link)
 {
-    if (link.generation >= LENGTH(generations))
+    if (link.generation >= LENGTH(generations) || link.lanes > MOST_LANES)
         return 0;
     return (uint64_t)(generations[link.generation].gigatransfers * 1e9 *
                       generations[link.generation].coding * link.lanes);
