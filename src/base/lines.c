@@ -21,6 +21,13 @@ ssize_t lines_fill(struct lines *lines)
         lines->ended = true;
         return 0;
     }
+    lines->bytes_read += (size_t)length;
+    if (lines->is_typed && lines->bytes_read > TYPED_FILE_BYTES_MAX) {
+        buffer_truncate(&lines->held, 0); /* a part of a line would get an error of its own */
+        lines->failure = EFBIG;
+        lines->ended = true;
+        return 0;
+    }
     const char *from = lines->skipping ? memchr(chunk, '\n', (size_t)length) : chunk;
     if (from) {
         from += lines->skipping;
@@ -61,6 +68,12 @@ char *lines_next(struct lines *lines)
         if (lines_fill(lines) < 0)
             poll(&(struct pollfd){.fd = lines->fd, .events = POLLIN}, 1, -1);
     return line;
+}
+
+const char *lines_explain(const struct lines *lines)
+{
+    _Static_assert(TYPED_FILE_BYTES_MAX >> 20 == 64, "the text below names it");
+    return lines->failure == EFBIG ? "it is over 64 MB" : strerror(lines->failure);
 }
 
 void lines_free(struct lines *lines)

@@ -59,7 +59,10 @@ bool option_duration(const struct option_spec *spec, const char *value, void *fi
 {
     (void)spec;
     return number_parse_duration(value, field) ||
-           error_usage(error, "'%s' is not a time; write seconds (30, 0.5), or 10m, 1h, 2d", value);
+           error_usage(
+               error,
+               "'%.60s' is not a time; write seconds (30, 0.5), or 10m, 1h, 2d, up to 100 years",
+               value);
 }
 
 bool option_choice(const struct option_spec *spec, const char *value, void *field,

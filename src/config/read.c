@@ -135,14 +135,14 @@ static int take_key(void *context, const char *heading, const char *typed, const
 
 bool config_read(struct config *config, int fd, struct error *error)
 {
-    struct reading self = {.config = config, .lines.fd = fd, .error = error};
+    struct reading self = {.config = config, .lines = {.fd = fd, .is_typed = true}, .error = error};
     const int refused_line = ini_parse_stream(give_line, &self, take_key, &self);
     if (self.failed)
         error_prefix(error, "line %zu", self.lines.number);
     else if (refused_line)
         error_set(error, "line %d: it is not 'key = value' or '[section]'", refused_line);
     else if (self.lines.failure)
-        error_set(error, "%s; name an INI file", strerror(self.lines.failure));
+        error_set(error, "%s; name an INI file", lines_explain(&self.lines));
     lines_free(&self.lines);
     map_free(&self.given, NULL);
     return !self.failed && !refused_line && !self.lines.failure;
