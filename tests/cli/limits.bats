@@ -1,0 +1,121 @@
+#!/usr/bin/env bats
+# Past each limit of docs/limits.md, ibtop refuses in words: it neither hangs nor runs out of memory.
+
+load ../lib/common
+load ../lib/tree
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	ROOT=$BATS_TEST_TMPDIR/root
+	add_port mlx5_0:1
+	LONG=$(printf '%060000d' 0 | tr 0 a)
+}
+
+# capped ARGUMENT...: ibtop in $MEMORY_MB (256). Sanitizers reserve terabytes, so they get no cap.
+capped() (
+	grep -q -- -fsanitize= "$IBTOP_BUILD/config.status" || ulimit -v $((${MEMORY_MB:-256} * 1024))
+	exec timeout 120 ${OFFLINE:+unshare -rn} ibtop "$@" --sysroot "$ROOT"
+)
+
+# A limit that failed would start a launcher or send probes.
+go_offline() {
+	unshare -rn true 2>/dev/null || skip "can't make a network namespace"
+	OFFLINE=1
+}
+
+# refuses TEXT ARGUMENT...
+refuses() {
+	run capped "${@:2}"
+	((status >= 1 && status <= 3)) || fail "exit status $status" "${output:0:500}"
+	[[ $output == *"$1"* ]] || fail "expected to find: $1" "in: ${output:0:500}"
+}
+
+# refuses_endless LINE TEXT ARGUMENT...: standard input is that line, for ever.
+refuses_endless() {
+	refuses "${@:2}" < <(yes "$1" 2>/dev/null)
+}
+
+@test "a SPEC's length and port numbers" {
+	refuses "65536" "$LONG$LONG" 1 1
+	refuses "65535" mlx5_0:65536 1 1
+	run capped mlx5_0:1-65535 --list-ports
+	assert_status 0
+}
+
+@test "ports on one host" {
+	seq -f "$ROOT/sys/class/infiniband/mlx5_0/ports/%g" 2 8193 | xargs mkdir
+	MEMORY_MB=1024 refuses "more than 8192 ports" --all 0.01 1
+}
+
+@test "times and counts" {
+	refuses "0.001 seconds" -i 0.0009
+	refuses "100 years" -t 36526d
+	refuses "COUNT" 1 18446744073709551616
+	refuses "1 to 60000" --burst 60001
+	refuses "1 to 256" --max-mads 257
+}
+
+@test "alert rules" {
+	local rules
+	mapfile -t rules < <(seq -f '--alert=ifutil > %g' 1001)
+	refuses "1000" "${rules[@]}" 0.01 1
+	run capped "${rules[@]:1}" 0.01 1
+	assert_status 0
+	refuses "at most 255 characters" --alert "ifutil > 1 on ${LONG:0:242}" 0.01 1
+}
+
+@test "the INI file" {
+	need_library INIH
+	local arguments=(check --config /dev/stdin)
+	refuses "not text" "${arguments[@]}" </dev/zero
+	refuses_endless "#$LONG$LONG" "longer than 65536 bytes" "${arguments[@]}"
+	refuses_endless "[ports]" "more than 100000 lines" "${arguments[@]}"
+	refuses_endless "[alerts]"$'\n'"alert = $LONG" "over 64 MB" "${arguments[@]}"
+	refuses "64" "${arguments[@]}" < <(echo '[commands]' && seq -f 'c%g = true' 65)
+}
+
+@test "host lists and their files" {
+	go_offline
+	local arguments=(check --hosts @/dev/stdin)
+	refuses "more than 16384 hosts" check --hosts 'n[1-16385]'
+	refuses "more than 16384 hosts" check --hosts 'a[1-999999999999]b[1-999999999999]'
+	refuses "100 characters" check --hosts "${LONG:0:101}"
+	refuses "more than 16384 hosts" "${arguments[@]}" < <(seq -f 'n%g' 16385)
+	refuses "not text" "${arguments[@]}" </dev/zero
+}
+
+@test "ping's host file and options" {
+	go_offline
+	local arguments=(ping --hostfile /dev/stdin)
+	refuses "more than 65536 hosts" "${arguments[@]}" < <(
+		awk 'BEGIN { for (i = 1; i <= 65537; i++) print "n" i, "fd00::" int(i / 9999) ":" i % 9999 }'
+	)
+	refuses "more than 64 rails" "${arguments[@]}" <<<"n1 $(seq -s ' ' -f '10.%g.0.1' 65)"
+	refuses "over 253 characters" "${arguments[@]}" <<<"${LONG:0:254} 10.0.0.1"
+	refuses "not text" "${arguments[@]}" </dev/zero
+	refuses_endless "$LONG$LONG" "over 65536 bytes" "${arguments[@]}"
+	refuses "10000 probes" ping --count 10001
+	refuses "128 for --qps" bench write --qps 129
+}
+
+@test "the node name map" {
+	need_library IBNETDISC
+	local arguments=(--fabric --node-name-map /dev/stdin 1 1)
+	refuses "128" "${arguments[@]}" <<<"0x1 \"${LONG:0:129}\""
+	refuses "plain text" "${arguments[@]}" </dev/zero
+	refuses_endless "" "more than 1000000 lines" "${arguments[@]}"
+}
+
+@test "a log's lines" {
+	refuses "not plain text" -f - </dev/zero
+	refuses_endless "$LONG$LONG" "longer than 65536 bytes" -f -
+	refuses_endless "no log" "neither a recording nor" -f -
+	refuses "143" -f - <<<"12:00:00 ${LONG:0:144} 1 2 3 4 5"
+	refuses "126" -f - <<<"Time IFACE $(yes rxMB/s 2>/dev/null | head -n 127 | xargs)"$'\n12:00:00 a:1 1'
+}
+
+@test "rows in one run" {
+	MEMORY_MB=1024 refuses "262144" -f - --format none < <(
+		echo 'Time IFACE rxMB/s' && seq -f '12:00:00 p%g 1' 262145
+	)
+}
