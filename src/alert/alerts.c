@@ -22,6 +22,7 @@ struct alerts {
     struct hooks *hooks;
     VECTOR(struct entry) entries;
     struct alarm_events events;
+    int64_t latest_wall_ns, told_until_ns; /* a replay that goes back doesn't tell them again */
 };
 
 static struct alerts *alerts_of(struct output *output)
@@ -115,9 +116,12 @@ static bool follow_jump(struct output *output, struct session *session, const st
                         struct error *error)
 {
     (void)session, (void)error;
-    if (sample->rewound)
-        VECTOR_EACH (entry, &alerts_of(output)->entries)
-            alarm_reset(&entry->alarm);
+    struct alerts *alerts = alerts_of(output);
+    if (!sample->rewound)
+        return true;
+    alerts->told_until_ns = alerts->latest_wall_ns;
+    VECTOR_EACH (entry, &alerts->entries)
+        alarm_reset(&entry->alarm);
     return true;
 }
 
@@ -131,7 +135,10 @@ static bool judge_period(struct output *output, struct session *session, struct 
     VECTOR_EACH (entry, &alerts->entries)
         alarm_update(&entry->alarm, monitor, &alerts->events);
     VECTOR_EACH (event, &alerts->events)
-        deliver(alerts, session, event);
+        if (monitor->wall_ns > alerts->told_until_ns)
+            deliver(alerts, session, event);
+    if (monitor->wall_ns > alerts->latest_wall_ns)
+        alerts->latest_wall_ns = monitor->wall_ns;
     if (!session->feed->is_replay && session->periods > 1 &&
         monitor->wall_ns - monitor->start_wall_ns > patience_ns)
         tell_of_idle_rules(alerts);

@@ -19,7 +19,7 @@ struct digest {
     VECTOR(struct row_digest) rows; /* by row index */
     int64_t start_wall_ns;          /* the monitor's, when these figures began */
     int64_t sample_wall_ns, period_wall_ns;
-    struct gaps gaps;
+    struct coverage coverage;
     struct finding_tracker tracker;
     struct episodes sorted;
 };
@@ -38,7 +38,7 @@ static void forget(struct digest *digest)
         VECTOR_FREE(&row->episodes);
     }
     VECTOR_FREE(&digest->rows);
-    digest->gaps = (struct gaps){0};
+    digest->coverage = (struct coverage){0};
     digest->sample_wall_ns = 0;
 }
 
@@ -47,17 +47,17 @@ static bool follow_sample(struct output *output, struct session *session,
 {
     (void)error;
     struct digest *digest = digest_of(output);
-    struct gaps *gaps = &digest->gaps;
+    struct coverage *coverage = &digest->coverage;
     if (digest->start_wall_ns != session->monitor.start_wall_ns || sample->rewound)
         forget(digest);
     digest->start_wall_ns = session->monitor.start_wall_ns;
     const int64_t gap_ns = sample->wall_ns - digest->sample_wall_ns;
     if (sample->baseline && digest->sample_wall_ns && gap_ns > 0) {
-        gaps->count++;
-        gaps->total_ns += gap_ns;
-        if (gap_ns > gaps->longest_ns) {
-            gaps->longest_ns = gap_ns;
-            gaps->longest_wall_ns = digest->sample_wall_ns;
+        coverage->gap_count++;
+        coverage->gaps_ns += gap_ns;
+        if (gap_ns > coverage->longest_ns) {
+            coverage->longest_ns = gap_ns;
+            coverage->longest_wall_ns = digest->sample_wall_ns;
         }
     }
     digest->sample_wall_ns = sample->wall_ns;
@@ -102,8 +102,14 @@ static void add_finding(struct digest *digest, const struct finding *finding, in
 
 static bool lost_count(const struct row *row, enum metric_id metric)
 {
+    const double slack_seconds = 0.05;
     const enum value_status status = row_status(row, metric);
-    return status != VALUE_KNOWN && status != VALUE_UNTIMED;
+    if (status != VALUE_KNOWN && status != VALUE_UNTIMED)
+        return true;
+    /* A regrouped period is known if any part of it is. */
+    const struct cell *cell = row->cells[metric];
+    return row->subject->kind == SUBJECT_PORT && cell->period == row->period &&
+           cell->seconds < row->seconds - slack_seconds;
 }
 
 static bool follow_period(struct output *output, struct session *session, struct error *error)
@@ -115,6 +121,7 @@ static bool follow_period(struct output *output, struct session *session, struct
     digest->period_wall_ns = monitor->wall_ns;
     if (monitor->baseline)
         return true;
+    digest->coverage.periods++;
     while (digest->rows.count < monitor->rows.count)
         VECTOR_PUSH(&digest->rows, (struct row_digest){0});
     VECTOR_EACH (row, &monitor->rows) {
@@ -188,10 +195,10 @@ bool digest_missed_traffic(const struct session *session, const struct row *row)
            (row->index >= digest->rows.count || digest->rows.items[row->index].missed_traffic);
 }
 
-const struct gaps *digest_gaps(const struct session *session)
+const struct coverage *digest_coverage(const struct session *session)
 {
     const struct digest *digest = find_digest(session, 0);
-    return digest ? &digest->gaps : NULL;
+    return digest ? &digest->coverage : NULL;
 }
 
 static int compare_episodes(const void *left, const void *right)

@@ -23,9 +23,10 @@ struct episodes {
     VECTOR_OF(struct episode);
 };
 
-struct gaps {
-    uint64_t count;
-    int64_t total_ns, longest_ns;
+/* The periods that the figures rest on, and the gaps between them. */
+struct coverage {
+    uint64_t periods, gap_count;
+    int64_t gaps_ns, longest_ns;
     int64_t longest_wall_ns; /* when that one began */
 };
 
@@ -38,7 +39,7 @@ bool digest_p95(const struct session *session, const struct row *row, enum metri
 bool digest_has_p95(const struct session *session);
 /* Whether some of its bytes could not be counted, so that its totals are lower bounds. */
 bool digest_missed_traffic(const struct session *session, const struct row *row);
-const struct gaps *digest_gaps(const struct session *session);
+const struct coverage *digest_coverage(const struct session *session);
 /* Worst first, then by time. For the end of a run. */
 const struct episodes *digest_findings(const struct session *session);
 

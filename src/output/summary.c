@@ -17,10 +17,10 @@ static void add_total(const struct cell *cell, const char *verb, struct buffer *
 {
     char size[NUMBER_TEXT_SIZE];
     if (has_total(cell))
-        buffer_format(out, " %s %.0f bytes (%s)", verb, cell->total,
+        buffer_format(out, " %s %.0f B (%s)", verb, cell->total,
                       number_format_bytes(size, cell->total));
     else
-        buffer_format(out, " %s - bytes (unknown)", verb);
+        buffer_format(out, " %s - B (unknown)", verb);
 }
 
 /* A time of day alone says too little once a run has lasted a day. */
@@ -66,21 +66,21 @@ static void add_totals(const struct page *page, const struct row *row, struct bu
     buffer_add_char(out, '\n');
 }
 
-static void add_span(const struct page *page, const struct gaps *gaps, struct buffer *out)
+static void add_span(const struct page *page, const struct coverage *coverage, struct buffer *out)
 {
     char first[TIME_TEXT_SIZE], last[TIME_TEXT_SIZE], total[NUMBER_TEXT_SIZE],
         longest[NUMBER_TEXT_SIZE];
     text_add_label(page, "Span:", format_time(first, page, page->monitor->start_wall_ns), out);
     buffer_format(out, " to %s, %" PRIu64 " %s", format_time(last, page, page->monitor->wall_ns),
-                  page->session->periods, page->session->periods == 1 ? "sample" : "samples");
-    number_format_duration(total, gaps->total_ns);
-    number_format_duration(longest, gaps->longest_ns);
-    format_time(first, page, gaps->longest_wall_ns);
-    if (gaps->count == 1)
+                  coverage->periods, coverage->periods == 1 ? "sample" : "samples");
+    number_format_duration(total, coverage->gaps_ns);
+    number_format_duration(longest, coverage->longest_ns);
+    format_time(first, page, coverage->longest_wall_ns);
+    if (coverage->gap_count == 1)
         buffer_format(out, "; a gap of %s after %s", total, first);
-    else if (gaps->count)
-        buffer_format(out, "; %" PRIu64 " gaps of %s in all, the longest %s after %s", gaps->count,
-                      total, longest, first);
+    else if (coverage->gap_count)
+        buffer_format(out, "; %" PRIu64 " gaps of %s in all, the longest %s after %s",
+                      coverage->gap_count, total, longest, first);
     buffer_add_char(out, '\n');
 }
 
@@ -99,7 +99,7 @@ static void add_episode(const struct page *page, const struct episode *episode, 
 
 void summary_add_text(const struct page *page, struct buffer *out)
 {
-    const struct gaps *gaps = digest_gaps(page->session);
+    const struct coverage *coverage = digest_coverage(page->session);
     const struct episodes *episodes = digest_findings(page->session);
     VECTOR_EACH (row, &page->rows)
         text_add_row(page, "Average:", *row, statistic_mean, out);
@@ -111,8 +111,8 @@ void summary_add_text(const struct page *page, struct buffer *out)
         text_add_row(page, "P95:", page->rows.items[i], statistic_p95, out);
     VECTOR_EACH (row, &page->rows)
         add_totals(page, *row, out);
-    if (gaps && page->session->feed->is_replay)
-        add_span(page, gaps, out);
+    if (coverage && page->session->feed->is_replay)
+        add_span(page, coverage, out);
     for (size_t i = 0; episodes && i < episodes->count; i++)
         add_episode(page, &episodes->items[i], out);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "output/text.h"
 
-#include "output/statistic.h"
+#include "base/text.h"
 #include "output/summary.h"
 
 #include <string.h>
@@ -43,6 +43,14 @@ void text_add_field(struct buffer *out, size_t *end, enum metric_id metric, cons
     buffer_add_bytes(out, text, length);
 }
 
+/* A space in a name from a file must not start another field. */
+static void add_word(struct buffer *out, size_t *end, enum metric_id metric, const char *word)
+{
+    const size_t length = strlen(word);
+    text_add_field(out, end, metric, word, length);
+    text_make_word(out->data + out->length - length);
+}
+
 size_t text_open_row(const struct page *page, const char *label, const char *name,
                      struct buffer *out)
 {
@@ -52,17 +60,19 @@ size_t text_open_row(const struct page *page, const char *label, const char *nam
 }
 
 void text_add_row(const struct page *page, const char *label, const struct row *row,
-                  text_value *value, struct buffer *out)
+                  statistic *value, struct buffer *out)
 {
     const struct style *style = page->style;
     size_t end = text_open_row(page, label, row->subject->name, out);
     for (size_t i = 0; i < style->columns.count; i++) {
         const enum metric_id metric = style->columns.ids[i];
-        const char *word = metrics[metric].kind == KIND_TEXT ? row_text(row, metric) : NULL;
+        const char *word = value == statistic_current && metrics[metric].kind == KIND_TEXT
+                               ? row_text(row, metric)
+                               : NULL;
         char number[NUMBER_TEXT_SIZE];
         double amount = 0;
         if (word)
-            text_add_field(out, &end, metric, word, strlen(word));
+            add_word(out, &end, metric, word);
         else if (value(page, row, metric, &amount))
             text_add_field(out, &end, metric, number,
                            display_value(number, metric, style->units, amount));

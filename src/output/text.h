@@ -3,11 +3,7 @@
 #ifndef IBTOP_OUTPUT_TEXT_H
 #define IBTOP_OUTPUT_TEXT_H
 
-#include "output/format.h"
-
-/* A value for each column; false if it is unknown. */
-typedef bool text_value(const struct page *page, const struct row *row, enum metric_id metric,
-                        double *value);
+#include "output/statistic.h"
 
 /* `label` stands where the time does. */
 void text_add_label(const struct page *page, const char *label, const char *name,
@@ -19,7 +15,7 @@ size_t text_open_row(const struct page *page, const char *label, const char *nam
 void text_add_field(struct buffer *out, size_t *end, enum metric_id metric, const char *text,
                     size_t length);
 void text_add_row(const struct page *page, const char *label, const struct row *row,
-                  text_value *value, struct buffer *out);
+                  statistic *value, struct buffer *out);
 const char *text_format_time(char out[TIME_TEXT_SIZE], const struct page *page, int64_t wall_ns);
 
 #endif

@@ -98,12 +98,6 @@ static bool parse_value(const char *text, uint64_t *value)
     return false;
 }
 
-bool sysfs_reread_u64(int fd, uint64_t *value)
-{
-    char text[NUMBER_TEXT_SIZE];
-    return sysfs_reread(fd, text, sizeof(text)) && parse_value(text, value);
-}
-
 bool sysfs_read_u64(const struct sysroot *root, uint64_t *value, const char *format, ...)
 {
     char text[NUMBER_TEXT_SIZE];

@@ -42,6 +42,5 @@ bool sysfs_list(const struct sysroot *root, struct strings *names, const char *f
 
 /* Reads an open file again from its start: one system call. */
 bool sysfs_reread(int fd, char *out, size_t size);
-bool sysfs_reread_u64(int fd, uint64_t *value);
 
 #endif

@@ -82,6 +82,13 @@ replay() {
 	assert_equal "$(replay busy.db -i 0.1)" "$(replay busy.db)"
 }
 
+@test "totals that lack an interval say so, also when regrouped" {
+	printf '12:00:0%s a:1 1 1 %s 1.00 1.00\n' 1 1.00 2 1.00 3 - 4 1.00 >log
+	assert_contains "$(ibtop -f log --summary | grep ^Total:)" 'or more'
+	assert_contains "$(ibtop -f log --summary -i 10 | grep ^Total:)" 'or more'
+	assert_lacks "$(head -2 log | ibtop -f - --summary -i 10)" 'or more'
+}
+
 @test "the summary has the mean, the peak and its time, p95 and totals of the rows above it" {
 	synthesize busy.db busy 1 200 $NOON 1000
 	run -0 ibtop -f busy.db --summary

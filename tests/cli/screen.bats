@@ -114,6 +114,22 @@ ibtop_in() {
 	shows '^prompt>'
 }
 
+@test "going back in a replay repeats no alert, and counts no sample twice" {
+	printf '12:00:0%s a:1 1 1 1.00 1.00 9.00\n' 1 2 3 >log
+	ibtop_in 100x24 "-f log --summary --alert 'ifutil > 1'"
+	shows 'alert firing'
+	press . .
+	shows '^ end '
+	press ,
+	shows '^ paused '
+	press .
+	shows '^ end '
+	press q
+	assert_ended 3
+	assert_equal "$(screen_text -S - | grep -c 'alert firing')" 1
+	screen_matches '^Span: .* 3 samples'
+}
+
 @test "in the background it streams, and is not stopped" {
 	window_start 80x24 'set -m; ibtop --demo -i 0.05 -t 0.05 demo0 & wait $!'
 	assert_ended 0

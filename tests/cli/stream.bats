@@ -191,5 +191,7 @@ stream() { ibtop --sysroot "$ROOT" "$@"; }
 	run -0 --separate-stderr ibtop --sysroot "$ROOT" -o run.db 0.01 1
 	assert_equal "$stderr" ''
 	run -0 ibtop --demo --summary 0.01 1
-	assert_equal "$(awk '$1 != "Total:" { print NF, length }' <<<"$output" | sort -u)" '7 75'
+	assert_equal "$(awk '$1 != "Total:" { print NF, length } length > 80' <<<"$output" | sort -u)" '7 75'
+	run -0 ibtop --demo demo0 --columns state,ifutil --summary 0.01 1
+	assert_matches "$output" 'Average: +demo0:1 +- +[0-9]'
 }
