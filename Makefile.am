@@ -46,7 +46,9 @@ if HAVE_CMOCKA
 check_PROGRAMS += $(unit_tests)
 quick_tests += $(unit_tests)
 endif
-TESTS = $(quick_tests) $(bed_tests)
+# BEDS= leaves the beds out, of distcheck too.
+BEDS = $(bed_tests)
+TESTS = $(quick_tests) $(BEDS)
 EXTRA_DIST += $(script_tests) $(bed_tests) $(benchmarks)
 
 TEST_EXTENSIONS = .bats
