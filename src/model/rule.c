@@ -129,9 +129,9 @@ bool rule_parse(struct rule *rule, const char *text, struct error *error)
     *rule = (struct rule){0};
     if (strlen(text) > RULE_LENGTH_MAX)
         return error_usage(error, "a rule has at most %d characters", RULE_LENGTH_MAX);
-    char *trimmed = text_trim(text_copy(copy, sizeof(copy), text));
-    for (char *tab = trimmed; (tab = strchr(tab, '\t'));)
-        *tab = ' ';
+    for (char *gap = text_copy(copy, sizeof(copy), text); (gap = strpbrk(gap, "\t\n\v\f\r"));)
+        *gap = ' ';
+    char *trimmed = text_trim(copy);
     text_make_safe(text_copy(rule->text, sizeof(rule->text), trimmed));
     return parse_parts(rule, trimmed, error) || error_prefix(error, "'%s'", rule->text);
 }

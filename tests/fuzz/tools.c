@@ -28,7 +28,8 @@ bool fuzz_bench_line(const struct fuzz_input *input)
         REQUIRE((isnan(number) || is_amount(number)) && protocol_integer(fields.items[i]) >= -1);
         protocol_add(&line, fields.items[i]);
     }
-    REQUIRE(!strpbrk(line.data, "\r\n") && protocol_split(line.data + 1).count == fields.count);
+    REQUIRE(line.data && !strpbrk(line.data, "\r\n") &&
+            protocol_split(line.data + 1).count == fields.count);
     buffer_free(&line);
     return fields.count > 1;
 }
