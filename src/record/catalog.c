@@ -20,7 +20,7 @@ static bool read_run(struct catalog *catalog, struct database *database, sqlite3
     text_copy(run.facts.boot_id, sizeof(run.facts.boot_id), database_text(row, 8));
     if (run.first_ns <= 0 || run.last_ns < run.first_ns || !time_is_sane(run.last_ns) ||
         run.facts.interval_ns <= 0 || !time_is_sane(run.facts.interval_ns) ||
-        run.facts.burst_ns < 0 || run.samples <= 0)
+        run.facts.burst_ns < 0 || !time_is_sane(run.facts.burst_ns) || run.samples <= 0)
         return database_damaged(database, "a run has impossible times");
     VECTOR_PUSH(&catalog->runs, run);
     catalog->has_many_hosts |= strcmp(run.facts.host, catalog->runs.items[0].facts.host) != 0;

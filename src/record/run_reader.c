@@ -114,8 +114,8 @@ static struct state *read_reading(struct run_reader *reader, sqlite3_stmt *row, 
         if (layout->column_slots[i] >= 0)
             state->values[layout->column_slots[i]].raw =
                 (uint64_t)sqlite3_column_int64(row, READING_COUNTS + i);
-    if (!time_is_sane(before_ns) || !time_is_sane(took_ns) || !time_is_sane(before_ns + took_ns) ||
-        (changes && !state_apply_changes(state, changes))) {
+    if (!time_is_sane(before_ns) || took_ns < 0 || !time_is_sane(took_ns) ||
+        !time_is_sane(before_ns + took_ns) || (changes && !state_apply_changes(state, changes))) {
         database_damaged(reader->database, "a reading has impossible values");
         return NULL;
     }

@@ -51,8 +51,9 @@ int fuzz_file(const void *bytes, size_t size);
 
 struct feed;
 struct inventory;
+struct schedule;
 /* Runs a feed, which it takes over, through the model and each format. True if it ended well. */
-bool fuzz_watch(struct feed *feed);
+bool fuzz_watch(struct feed *feed, struct schedule schedule);
 bool fuzz_replay(const char *path);
 /* Has each rule of `check` judge two hosts with these facts, and prints the report. */
 void fuzz_judge(const struct inventory *inventory);

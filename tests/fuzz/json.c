@@ -56,5 +56,5 @@ bool fuzz_samples(const struct fuzz_input *input)
 {
     static const struct feed_ops ops = {.start = start, .close = keep_feed};
     struct line_feed lines = {{.ops = &ops}, input->text};
-    return fuzz_watch(&lines.feed);
+    return fuzz_watch(&lines.feed, (struct schedule){.interval_ns = NS_PER_S});
 }

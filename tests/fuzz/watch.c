@@ -73,7 +73,7 @@ static void check_printed(int fd)
     lines_free(&lines);
 }
 
-bool fuzz_watch(struct feed *feed)
+bool fuzz_watch(struct feed *feed, struct schedule schedule)
 {
     const int printed = fuzz_file("", 0), output = dup(STDOUT_FILENO);
     struct style style = {.time_format = TIME_ISO};
@@ -85,7 +85,7 @@ bool fuzz_watch(struct feed *feed)
         columns_add_group(&style.columns, group);
     REQUIRE(pthread_sigmask(SIG_BLOCK, NULL, &signals) == 0 && dup2(printed, STDOUT_FILENO) >= 0);
     REQUIRE(session_init(&session, &error) && session_set_feed(&session, feed, &error));
-    session.schedule.interval_ns = NS_PER_S;
+    session.schedule = schedule;
     add_outputs(&session, &style);
     const bool ended_well = session_run(&session, &error);
     REQUIRE(ended_well || *error.text);
@@ -97,7 +97,7 @@ bool fuzz_watch(struct feed *feed)
     return ended_well;
 }
 
-bool fuzz_replay(const char *path)
+static bool replay(const char *path, bool regroups)
 {
     const struct spec everything = {0};
     struct history_request request = {.spec = &everything, .needs_end = true};
@@ -106,7 +106,23 @@ bool fuzz_replay(const char *path)
     struct history *history = history_open(&request, &error);
     strings_free(&request.paths);
     REQUIRE(history || *error.text);
-    return history && fuzz_watch(replay_new(history, 0, INT64_MAX));
+    if (!history)
+        return false;
+    const struct schedule schedule = {.interval_ns =
+                                          history->interval_ns + (regroups ? NS_PER_S : 0),
+                                      .interval_given = regroups,
+                                      .burst_ns = history->burst_ns};
+    return fuzz_watch(replay_new(history, regroups ? history->first_ns + 1 : 0, INT64_MAX),
+                      schedule);
+}
+
+/* One that is sound is replayed again, as with -s and a longer interval. */
+bool fuzz_replay(const char *path)
+{
+    const bool is_sound = replay(path, false);
+    if (is_sound)
+        replay(path, true);
+    return is_sound;
 }
 
 bool fuzz_text_log(const struct fuzz_input *input)
