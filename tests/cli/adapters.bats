@@ -159,7 +159,7 @@ link_rate() {
 	watch_start -i 0.05 --summary
 	watch_change port_put a:1 counters/port_xmit_data=384
 	watch_stop
-	assert_contains "$output" 'tx 4000 bytes'
+	assert_contains "$output" 'tx 4000 B '
 	assert_equal "$stderr" ''
 }
 
