@@ -32,12 +32,15 @@ static bool parse_guid(const char *word, size_t length, uint64_t *guid)
     return !errno && !*end;
 }
 
+/* In a table, a name without quotes ends at the separator that it came after. */
 static char *parse_name(char *text)
 {
+    const char ends[] = {'"', '#', text[strspn(text, " ")], '\0'};
+    const bool is_cell = ends[2] && strchr(SEPARATORS, ends[2]);
     text += strspn(text, SEPARATORS);
     const size_t quotes = strspn(text, "\"");
     text += quotes;
-    text[strcspn(text, quotes ? "\"" : "\"#")] = '\0';
+    text[strcspn(text, quotes ? "\"" : is_cell ? ends : "\"#")] = '\0';
     return text_trim(text);
 }
 

@@ -30,6 +30,8 @@ TEST(a_name_map_reads_as_people_write_it)
         "0x0002c90300001000 rack 1 # no quotes",
         "GUID,Name\n,\n0002c90300001000,rack 1\n",
         "\"0002:c903:0000:1000\";\"rack 1\"\n0x5\n",
+        "0002c90300001000,rack 1,checked\n",
+        "0002c90300001000\track 1\t\tchecked\n",
         "783964675510272 \"rack 1\"\n",
     };
     for (size_t i = 0; i < LENGTH(texts); i++) {
