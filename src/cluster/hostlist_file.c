@@ -67,19 +67,22 @@ static void add_entry(struct entries *entries, size_t number, char *line)
 
 static bool read_entries(int fd, struct entries *entries, struct error *error)
 {
-    struct lines lines = {.fd = fd};
+    struct lines lines = {.fd = fd, .is_typed = true};
     size_t number = 0;
     char *line = NULL;
-    while ((line = lines_next(&lines)) && !lines.binary && !lines.overlong &&
-           number <= FILE_LINES_MAX)
-        while (line)
+    while (!line && (line = lines_next(&lines)) && !lines.binary && !lines.overlong &&
+           number < FILE_LINES_MAX)
+        while (line && number < FILE_LINES_MAX)
             add_entry(entries, ++number, strsep(&line, "\r"));
     if (lines.failure)
-        error_set(error, "%s", strerror(lines.failure));
+        error_set(error, "%s; name a file with a host on each line", lines_explain(&lines));
     else if (lines.binary)
         error_set(error, "it is UTF-16, or not text; save it as UTF-8");
+    else if (lines.overlong)
+        error_set(error, "line %zu is over %d bytes; write one name a line", number + 1,
+                  LINE_LENGTH_MAX);
     else if (line)
-        error_set(error, "line %zu: too long for a list of hosts, one a line", number + 1);
+        error_set(error, "it has more than %d lines; is it the right file?", FILE_LINES_MAX);
     lines_free(&lines);
     return !line && !lines.failure;
 }

@@ -82,6 +82,9 @@ refuses_endless() {
 	refuses "100 characters" check --hosts "${LONG:0:101}"
 	refuses "more than 16384 hosts" "${arguments[@]}" < <(seq -f 'n%g' 16385)
 	refuses "not text" "${arguments[@]}" </dev/zero
+	refuses_endless "$LONG$LONG" "over 65536 bytes" "${arguments[@]}"
+	refuses_endless "" "more than 1048576 lines" "${arguments[@]}"
+	refuses_endless "$LONG" "over 64 MB" "${arguments[@]}"
 }
 
 @test "ping's host file and options" {
