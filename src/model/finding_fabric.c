@@ -52,6 +52,8 @@ static void judge_errors(const struct monitor *monitor, const struct row *row,
     const struct error_rule *worst = NULL;
     struct buffer evidence = {0};
     size_t named = 0;
+    if (!row->errors_wall_ns)
+        return;
     for (const struct error_rule *rule = error_rules; rule < error_rules + LENGTH(error_rules);
          rule++) {
         if (!grew_within(monitor, row, rule->metric, REMEMBERED_S))
