@@ -1,37 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "bench/placement.h"
 
-#include "base/number.h"
 #include "source/address.h"
+#include "source/cpu_list.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <unistd.h>
-
-/* From a list such as "0-15,32-47". */
-static void read_node_cpus(const struct sysroot *root, int node, cpu_set_t *cpus)
-{
-    char list[4096];
-    uint64_t first = 0;
-    CPU_ZERO(cpus);
-    sysfs_read(root, list, sizeof(list), "/sys/devices/system/node/node%d/cpulist", node);
-    for (const char *at = list; number_scan_u64(&at, &first); at += *at == ',') {
-        uint64_t last = first;
-        if (*at == '-' && (at++, !number_scan_u64(&at, &last)))
-            return;
-        for (; first <= last && first < CPU_SETSIZE; first++)
-            CPU_SET(first, cpus);
-    }
-}
 
 /* The child inherits this thread's CPUs, and its memory then comes from their node. */
 bool placement_start(const struct sysroot *root, int numa_node, struct child *child,
                      const struct child_setup *setup, struct error *error)
 {
-    cpu_set_t own, near;
+    cpu_set_t own;
+    char list[4096];
     if (numa_node < 0 || sched_getaffinity(0, sizeof(own), &own) < 0)
         return child_start(child, setup, error);
-    read_node_cpus(root, numa_node, &near);
+    sysfs_read(root, list, sizeof(list), "/sys/devices/system/node/node%d/cpulist", numa_node);
+    const cpu_set_t near = cpu_list_parse(list);
     sched_setaffinity(0, sizeof(near), &near);
     const bool started = child_start(child, setup, error);
     const int cause = errno;

@@ -26,29 +26,28 @@ static bool is_kernel_error(const char *record, uint64_t *number)
            strchr(at, ';') && (priority <= LOG_ERR || kernel_log_classify(record, &ignored));
 }
 
+struct log_scan {
+    double mark;
+    uint64_t number;
+    size_t sent;
+};
+
+static void send_record(void *context, const char *record)
+{
+    struct log_scan *scan = context;
+    struct buffer reply = {0};
+    if (!is_kernel_error(record, &scan->number) || (double)scan->number < scan->mark ||
+        scan->sent++ >= KERNEL_LINES_MAX)
+        return;
+    buffer_add(&reply, "kernel");
+    protocol_add(&reply, strchr(record, ';') + 1);
+    protocol_send(&reply);
+}
+
 double worker_read_kernel_log(const struct worker *worker, double mark)
 {
-    struct lines lines = {.fd = sysfs_open(worker->root, "/dev/kmsg")};
-    uint64_t number = 0;
-    size_t sent = 0;
-    if (lines.fd < 0)
-        return -1;
-    while (lines_fill(&lines) > 0 || lines.failure == EPIPE) {
-        lines.failure = 0; /* EPIPE: the oldest records were overwritten meanwhile */
-        lines.ended = false;
-        for (const char *record = NULL; (record = lines_take(&lines));) {
-            struct buffer reply = {0};
-            if (!is_kernel_error(record, &number) || (double)number < mark ||
-                sent++ >= KERNEL_LINES_MAX)
-                continue;
-            buffer_add(&reply, "kernel");
-            protocol_add(&reply, strchr(record, ';') + 1);
-            protocol_send(&reply);
-        }
-    }
-    close(lines.fd);
-    lines_free(&lines);
-    return lines.failure ? -1 : (double)number + 1;
+    struct log_scan scan = {.mark = mark};
+    return kernel_log_read(worker->root, send_record, &scan) ? (double)scan.number + 1 : -1;
 }
 
 static void on_interrupt(void *context, const siginfo_t *signal)
@@ -84,7 +83,8 @@ static bool obey(struct worker *worker, const struct strings *orders, struct err
     else if (strcmp(split->items[0], "task") == 0)
         good = worker_run_tasks(worker, split, orders->count, error);
     else if (strcmp(split->items[0], "kernel") == 0)
-        worker_read_kernel_log(worker, protocol_number(split->items[1]));
+        good = worker_read_kernel_log(worker, protocol_number(split->items[1])) >= 0 ||
+               error_set(error, "%s", strerror(errno));
     else
         good =
             error_set(error, "its ibtop doesn't know the order; install the same one everywhere");

@@ -5,6 +5,7 @@
 #include "base/child.h"
 #include "base/text.h"
 #include "bench/meter.h"
+#include "source/gid.h"
 #include "source/gpu.h"
 #include "source/interface.h"
 #include "source/netdev.h"
@@ -14,7 +15,6 @@
 #include <string.h>
 
 enum {
-    GID_COUNT_MAX = 256,
     SURVEY_SAMPLES = 3,
     ASSUMED_PACKET_BITS = 8 * 1024 /* where a driver counts no bytes */
 };
@@ -32,26 +32,10 @@ struct found_ports {
     VECTOR_OF(struct found_port);
 };
 
-/* RoCE v2 before v1; then IPv4, then a routable IPv6 address, then the link-local one. */
 static int find_gid(const struct sysroot *root, const struct port *port)
 {
-    int best = -1, best_rank = 0;
-    for (int index = 0; port->layer == LAYER_ETHERNET && index < GID_COUNT_MAX; index++) {
-        char gid[48], type[32];
-        if (!sysfs_read(root, gid, sizeof(gid), "%s/gids/%d", port->path, index) ||
-            !gid[strspn(gid, "0:")] || strcmp(gid, "fe80:0000:0000:0000:0000:0000:0000:0000") == 0)
-            continue;
-        sysfs_read(root, type, sizeof(type), "%s/gid_attrs/types/%d", port->path, index);
-        const int rank = (strstr(type, "v2") ? 3 : 0) +
-                         (text_starts_with(gid, "0000:0000:0000:0000:0000:ffff") ? 3
-                          : text_starts_with(gid, "fe80")                        ? 1
-                                                                                 : 2);
-        if (rank > best_rank) {
-            best = index;
-            best_rank = rank;
-        }
-    }
-    return best;
+    struct gid_choice gid;
+    return port->layer == LAYER_ETHERNET && gid_choose(root, port, &gid) ? gid.index : -1;
 }
 
 static int read_numa(const struct sysroot *root, const char *folder, const char *name)

@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ping/log.h"
 
-#include "base/clock.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "output/csv.h"
+#include "source/new_file.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 struct ping_log {
@@ -22,42 +21,18 @@ struct ping_log {
     int failure;
 };
 
-static void make_folders(const char *folder)
-{
-    char *path = memory_format("%s/", folder);
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        mkdir(path, 0777); /* what fails here shows when the file is made */
-    }
-    free(path);
-}
-
-static bool create(struct ping_log *log, const char *folder)
-{
-    const time_t now = (time_t)(clock_wall_ns() / NS_PER_S);
-    char stamp[32], suffix[16] = "";
-    struct tm local;
-    strftime(stamp, sizeof(stamp), "%Y%m%d_%H%M%S", localtime_r(&now, &local));
-    make_folders(folder);
-    for (unsigned number = 2;; text_format(suffix, sizeof(suffix), "_%u", number++)) {
-        free(log->path);
-        log->path = memory_format("%s/net_check_%s%s.csv", folder, stamp, suffix);
-        log->stream = fopen(log->path, "wxe");
-        if (log->stream || errno != EEXIST)
-            return log->stream != NULL;
-    }
-}
-
 struct ping_log *ping_log_open(const char *folder, const struct ping_tally *tally,
                                struct error *error)
 {
     struct ping_log *log = memory_new(1, sizeof(*log));
     log->tally = tally;
     log->targets = memory_new(tally->file->addresses.count, sizeof(*log->targets));
-    if (!create(log, folder)) {
+    log->path = new_file_make_dated(folder, "net_check", ".csv");
+    log->stream = log->path ? fopen(log->path, "we") : NULL;
+    if (!log->stream) {
         error_set(error,
                   "can't make a log in %s: %s; give --log-dir a folder that you may write to",
-                  folder, access(folder, F_OK) < 0 ? "it can't be created" : strerror(errno));
+                  folder, strerror(errno));
         ping_log_free(log);
         return NULL;
     }
