@@ -207,17 +207,17 @@ static bool make_report(struct job *job, int *status, struct error *error)
     const struct cluster *cluster = job->cluster.hosts.names.count ? &job->cluster : NULL;
     const int64_t timeout_ns =
         settings->timeout_ns ? settings->timeout_ns : DEFAULT_TIMEOUT_S * NS_PER_S;
-    const bool has_run =
-        (cluster ? inspection_hosts(inspection, cluster, timeout_ns, error)
-                 : look_at_host(job, error)) &&
-        check_run(&(struct check_run_setting){job->invocation, &job->config, cluster, own_name(job),
-                                              inspection->log.path},
-                  &inspection->report, error);
+    const bool has_run = cluster ? inspection_hosts(inspection, cluster, timeout_ns, error)
+                                 : look_at_host(job, error);
     if (!has_run && !inspection->report.count)
         return false;
-    if (!has_run)
+    inspection->report.is_incomplete = !has_run;
+    if (has_run)
+        check_run(&(struct check_run_setting){job->invocation, &job->config, cluster, own_name(job),
+                                              inspection->log.path},
+                  &inspection->report);
+    else
         message(MESSAGE_ERROR, "%s", error->text);
-    inspection->report.is_incomplete |= !has_run;
     report_sort(&inspection->report);
     if (settings->format == REPORT_JSON)
         report_add_json(&inspection->report, &job->out, error);
@@ -234,7 +234,7 @@ static bool make_report(struct job *job, int *status, struct error *error)
 static bool work(struct job *job, int *status, struct error *error)
 {
     const struct check_settings *settings = job->settings;
-    if (!refuse_conflicts(job, error) ||
+    if (!refuse_conflicts(job, error) || !check_run_check_options(job->invocation, error) ||
         !rules_choose(&job->inspection.rules, &settings->only, &settings->skip, error))
         return false;
     if (settings->list) {

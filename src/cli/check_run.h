@@ -20,10 +20,12 @@ struct check_run_setting {
 };
 
 bool check_run_is_requested(const struct invocation *invocation);
+/* Fails if --hostfile or --force comes without --run. */
+bool check_run_check_options(const struct invocation *invocation, struct error *error);
 /*
- * Call it after the checks: if the report holds a failure, it skips each step. It returns false,
- * with the results so far in the report, if a step was interrupted or could not start.
+ * Call it after the checks: if the report holds a failure, it skips each step. A step that is
+ * interrupted or can't start is a skip with its cause, and leaves the report incomplete.
  */
-bool check_run(const struct check_run_setting *setting, struct report *report, struct error *error);
+void check_run(const struct check_run_setting *setting, struct report *report);
 
 #endif

@@ -39,12 +39,21 @@ void ping_tally_add(struct ping_tally *tally, size_t sender, const struct ping_l
                                    .loss_percent = (float)ping_link_loss_percent(link)});
 }
 
+bool ping_tally_has_peer(const struct ping_tally *tally)
+{
+    for (size_t i = 0; i < tally->file->addresses.count; i++)
+        if (link_counts_tested(&tally->by_target[i]) || tally->by_target[i].of[PING_UNTESTED])
+            return true;
+    return false;
+}
+
 bool ping_tally_is_clean(const struct ping_tally *tally)
 {
     VECTOR_EACH (sender, &tally->senders)
         if (sender->problem)
             return false;
-    return !tally->total.of[PING_FAILED] && !tally->total.of[PING_UNTESTED];
+    return ping_tally_has_peer(tally) && !tally->total.of[PING_FAILED] &&
+           !tally->total.of[PING_UNTESTED];
 }
 
 void ping_tally_free(struct ping_tally *tally)

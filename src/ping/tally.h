@@ -32,7 +32,9 @@ struct ping_tally {
 
 struct ping_tally *ping_tally_new(const struct hostfile *file, const struct strings *sender_names);
 void ping_tally_add(struct ping_tally *tally, size_t sender, const struct ping_link *link);
-/* Whether every link was tested and passed, on every sender. */
+/* Whether a link to another host was tried: those to the sender itself never leave it. */
+bool ping_tally_has_peer(const struct ping_tally *tally);
+/* Whether there was such a link, and every link was tested and passed, on every sender. */
 bool ping_tally_is_clean(const struct ping_tally *tally);
 void ping_tally_free(struct ping_tally *tally);
 

@@ -154,10 +154,13 @@ static void add_end(const struct ping_outcome *outcome, struct buffer *out)
     const struct ping_tally *tally = outcome->tally;
     const uint32_t *total = tally->total.of;
     const bool colour = message_wants_colour(STDOUT_FILENO);
-    add_matrix(outcome, colour, out);
+    if (ping_tally_has_peer(tally))
+        add_matrix(outcome, colour, out);
     VECTOR_EACH (cause, &outcome->causes)
         add_cause(tally, cause, colour, out);
     const size_t missing = add_missing(tally, colour, out);
+    if (!ping_tally_has_peer(tally) && !missing)
+        buffer_add(out, "No other host was probed; add their rows to the host file\n");
     buffer_format(out, "%s%u links: %u ok, %u failed", outcome->causes.count || missing ? "\n" : "",
                   link_counts_tested(&tally->total) + total[PING_UNTESTED], total[PING_OK],
                   total[PING_FAILED]);

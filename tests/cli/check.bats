@@ -274,6 +274,16 @@ gpu2     1  mlx5_0,mlx5_1     the link between NUMA nodes'
 	assert_equal "$(grep -o 'digest [0-9a-f]*' <<<"$output" | sort -u | wc -l)" 2
 }
 
+@test "a step of --run that can't start is no pass, and doesn't hide the next" {
+	check --run ping,allreduce
+	assert_status 3
+	assert_matches "${lines[0]}" '^UNKNOWN gpu1: 2 skipped'
+	assert_contains "$output" "SKIP run.ping load: can't read nodes_ip.txt"
+	assert_contains "$output" 'SKIP run.allreduce load: the INI file has no command'
+	check --hostfile addresses
+	assert_contains "$stderr" 'go with --run'
+}
+
 @test "an interrupt ends a site's command and what that started" {
 	ibtop check --sysroot "$ROOT" --command 'a=sleep 600 & echo $! >pid; wait' 3>&- &
 	eventually test -s pid

@@ -27,6 +27,13 @@ ping_alone() {
 	done
 }
 
+@test "a host that probes only itself has not passed" {
+	echo 'me 127.0.0.1' >nodes_ip.txt
+	ping_alone
+	assert_status 1
+	assert_contains "$output" 'No other host was probed'
+}
+
 @test "a file from a spreadsheet reads like a clean one" {
 	printf '\xef\xbb\xbfRails of hall B\r\nHost,ip1,\r\n\r\n# spare\r\n"a1",\t127.0.0.2,\r\na2;127.0.0.3/8 # new\r\n,,\r\n' >hosts
 	ping_alone -hostfile hosts -I lo
