@@ -48,6 +48,7 @@ long_options() { grep -oE -- '--[a-z][a-z0-9-]*' | sort -u; }
 }
 
 # Runs one example in a network namespace that leads nowhere. A run that has no end gets one.
+# shellcheck disable=SC2016
 run_example() {
 	unshare --net bash -o pipefail -c 'ip link set lo up
 		sudo() { "$@"; }

@@ -14,9 +14,14 @@ watch_change() {
 	local before
 	before=$(wc -l <"$OUT")
 	kill -STOP "$WATCHED"
+	eventually watch_is_stopped
 	"$@"
 	kill -CONT "$WATCHED"
 	eventually watch_has_lines $((before + ${LINES_AFTER:-3}))
+}
+
+watch_is_stopped() {
+	! grep -h '^State:' "/proc/$WATCHED"/task/*/status | grep -qv stopped
 }
 
 watch_has_lines() {
