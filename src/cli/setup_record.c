@@ -25,10 +25,10 @@ static bool parse_time(const struct option_spec *spec, const char *value, void *
 {
     (void)spec;
     return moment_parse(value, field) ||
-           error_usage(
-               error,
-               "'%.60s' is not a time; write 14:30, 14:30:25, '2027-01-02 14:30' or @SECONDS",
-               value);
+           error_usage(error,
+                       "'%.60s' is not a time in 1970 to 2099; write 14:30, 14:30:25, '2027-01-02 "
+                       "14:30' or @SECONDS",
+                       value);
 }
 
 #define FIELD(name) offsetof(struct record_settings, name)

@@ -16,6 +16,7 @@
 
 enum {
     PROBLEMS_SHOWN = 8,
+    FILE_LINES_MAX = 1 << 20,
     PROBLEMS_MAX = 1000
 };
 
@@ -188,19 +189,21 @@ static bool finish(struct parser *parser, struct error *error)
 bool hostfile_read(struct hostfile *file, int fd, struct error *error)
 {
     struct parser parser = {.file = file, .line = 1};
-    struct lines lines = {.fd = fd};
+    struct lines lines = {.fd = fd, .is_typed = true};
     char *line = NULL;
     while (parser.problem_count < PROBLEMS_MAX && (line = lines_next(&lines)) && !lines.binary &&
-           !lines.overlong)
+           !lines.overlong && parser.line <= FILE_LINES_MAX)
         add_line(&parser, line);
     bool good = finish(&parser, error);
     if (lines.failure)
-        good = error_set(error, "%s; name a text file", strerror(lines.failure));
+        good = error_set(error, "%s; name a text file", lines_explain(&lines));
     else if (lines.binary)
         good = error_set(error, "it is UTF-16, or not text; save it as UTF-8 text or CSV");
     else if (lines.overlong)
         good = error_set(error, "line %zu is over %d bytes; put each host on a line", lines.number,
                          LINE_LENGTH_MAX);
+    else if (line && parser.line > FILE_LINES_MAX)
+        good = error_set(error, "it has more than %d lines; is it the right file?", FILE_LINES_MAX);
     lines_free(&lines);
     return good;
 }

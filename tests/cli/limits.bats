@@ -53,6 +53,7 @@ refuses_endless() {
 	refuses "COUNT" 1 18446744073709551616
 	refuses "1 to 60000" --burst 60001
 	refuses "1 to 256" --max-mads 257
+	refuses "1970 to 2099" -f - -s 2100-01-01
 }
 
 @test "alert rules" {
@@ -97,6 +98,8 @@ refuses_endless() {
 	refuses "over 253 characters" "${arguments[@]}" <<<"${LONG:0:254} 10.0.0.1"
 	refuses "not text" "${arguments[@]}" </dev/zero
 	refuses_endless "$LONG$LONG" "over 65536 bytes" "${arguments[@]}"
+	refuses_endless "" "more than 1048576 lines" "${arguments[@]}"
+	refuses_endless "#$LONG" "over 64 MB" "${arguments[@]}"
 	refuses "10000 probes" ping --count 10001
 	refuses "128 for --qps" bench write --qps 129
 }
