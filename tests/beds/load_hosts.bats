@@ -74,6 +74,7 @@ faults() {
 
 @test "perftest gets each host's device, GID and NUMA node, a port of its own, and the traffic class" {
 	v4=0000:0000:0000:0000:0000:ffff:0a64:0001
+	ROOT=$(host_root n3) port_put mlx5_0:1 'gid_attrs/types/0=IB/RoCE v1'
 	ROOT=$(host_root n1) && export ROOT
 	port_put mlx5_1:1 gids/2=$v4 'gid_attrs/types/2=IB/RoCE v1' gids/5=$v4 'gid_attrs/types/5=RoCE v2' gids/1=fe80:0000:0000:0000:0000:0000:0000:0001 'gid_attrs/types/1=RoCE v2'
 	cpu=$(awk -F'[\t,-]' '/Cpus_allowed_list/ { print $2 }' /proc/$$/status)
