@@ -73,11 +73,13 @@ static bool read_line(struct name_map *map, char *line, struct error *error)
 
 bool name_map_read(struct name_map *map, int fd, struct error *error)
 {
-    struct lines lines = {.fd = fd};
+    struct lines lines = {.fd = fd, .is_typed = true};
     bool good = true;
     for (char *line = NULL; good && (line = lines_next(&lines));) {
-        if (lines.binary || lines.overlong || strchr(line, '\r'))
+        if (lines.binary || strchr(line, '\r'))
             good = error_set(error, "this isn't plain text; save it as UTF-8, an entry a line");
+        else if (lines.overlong)
+            good = error_set(error, "it is over %d bytes; write an entry a line", LINE_LENGTH_MAX);
         else if (lines.number > NAME_MAP_LINES_MAX)
             good = error_set(error, "more than %d lines; shorten it", NAME_MAP_LINES_MAX);
         else
@@ -86,7 +88,7 @@ bool name_map_read(struct name_map *map, int fd, struct error *error)
     if (!good)
         error_prefix(error, "line %zu", lines.number);
     else if (lines.failure)
-        good = error_set(error, "can't read it: %s", strerror(lines.failure));
+        good = error_set(error, "can't read it: %s", lines_explain(&lines));
     lines_free(&lines);
     return good;
 }

@@ -109,7 +109,9 @@ refuses_endless() {
 	local arguments=(--fabric --node-name-map /dev/stdin 1 1)
 	refuses "128" "${arguments[@]}" <<<"0x1 \"${LONG:0:129}\""
 	refuses "plain text" "${arguments[@]}" </dev/zero
+	refuses_endless "#$LONG$LONG" "over 65536 bytes" "${arguments[@]}"
 	refuses_endless "" "more than 1000000 lines" "${arguments[@]}"
+	refuses_endless "#$LONG" "over 64 MB" "${arguments[@]}"
 }
 
 @test "a log's lines" {
