@@ -125,7 +125,7 @@ static bool read_p2p(struct bench_job *job, const struct config *config, struct 
         if (!read_limit(config, path_kind_names[kind], "min", false, &job->path_min[kind], error))
             return false;
     }
-    if (!job->path_min[PATH_GPU_TO_FAR_GPU].value)
+    if (job->path_min[PATH_GPU_TO_FAR_GPU].value == 0)
         job->path_min[PATH_GPU_TO_FAR_GPU] = job->path_min[PATH_GPU_TO_GPU];
     return true;
 }
@@ -150,7 +150,7 @@ static void set_defaults(struct bench_job *job, const struct site *site)
         job->devices = site->devices;
     if (!job->gpus_per_host && site->has[SITE_GPU_COUNT])
         job->gpus_per_host = site->values[SITE_GPU_COUNT];
-    if (!job->min.value && job->test <= BENCH_TCP)
+    if (job->min.value == 0 && job->test <= BENCH_TCP)
         job->min = (struct limit){0.7, true};
     job->duration_ns = job->duration_ns ? job->duration_ns : 5 * NS_PER_S;
     job->iterations = job->iterations ? job->iterations : DEFAULT_ITERATIONS;

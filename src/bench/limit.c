@@ -37,7 +37,7 @@ bool limit_parse_rate(const char *text, struct limit *limit, struct error *error
         *limit = (struct limit){number / 100, true};
         return number <= 100 || error_usage(error, "no link carries more than 100%%");
     }
-    if (!has_number || !prefix || !bits_of(*unit, unit + 1))
+    if (!has_number || !prefix || bits_of(*unit, unit + 1) == 0)
         return error_usage(
             error,
             "'%.60s' is not a rate above 0 with a clear unit; write bytes as 20GB/s, "
@@ -74,6 +74,6 @@ const char *figure_format(char out[NUMBER_TEXT_SIZE], double value, enum figure_
     const double shown = value / divisors[unit];
     if (isnan(value))
         return "-";
-    return text_format(out, NUMBER_TEXT_SIZE, shown && shown < 1 ? "%.3g %s" : "%.2f %s", shown,
+    return text_format(out, NUMBER_TEXT_SIZE, shown > 0 && shown < 1 ? "%.3g %s" : "%.2f %s", shown,
                        names[unit]);
 }

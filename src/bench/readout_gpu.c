@@ -55,7 +55,7 @@ static bool read_row(const struct words *words, const struct nccl_layout *layout
     double value = 0;
     if (!type || !layout->bus_count)
         return true;
-    if (!layout->scale)
+    if (layout->scale == 0)
         return error_set(error, "its table doesn't give the bandwidth in GB/s");
     for (size_t i = 0; i < layout->wrong_count; i++)
         if (words_number(words, type + layout->wrong[i], &value) && value > 0)

@@ -39,7 +39,7 @@ static const struct option_spec table[] = {
     {"only", 0, "CHECKS", option_texts, FIELD(only), "only these checks or groups: port,pcie.acs"},
     {"skip", 0, "CHECKS", option_texts, FIELD(skip), "all but these"},
     {"list", 0, NULL, option_flag, FIELD(list), "list the checks, and exit"},
-    {"verbose", 0, NULL, option_flag, FIELD(verbose), "show each pass and each skip"},
+    {"verbose", 'v', NULL, option_flag, FIELD(verbose), "show each pass and each skip"},
     {"format", 0, "text|json", option_choice, FIELD(format), "json is one object a line (text)"},
     {"log-dir", 0, "DIR", option_text, FIELD(log_folder), "keep the report and each host's facts"},
     {"command", 0, "NAME=COMMAND", option_texts, FIELD(commands),

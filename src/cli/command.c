@@ -32,7 +32,8 @@ static const struct option_spec common_table[] = {
      "read this INI file, in place of ibtop/ibtop.ini in ~/.config or /etc"},
     {"help", 'h', NULL, option_flag, FIELD(wants_help), "show this help"},
     {"version", 'V', NULL, option_flag, FIELD(wants_version), "show the version"},
-    {NULL, 'v', NULL, option_flag, FIELD(wants_version), "the same"},
+    /* A command's own -v comes first. */
+    {NULL, 'v', NULL, option_flag, FIELD(wants_version), NULL},
 };
 const struct option_group common_options = OPTION_GROUP("General", common_table, struct invocation);
 

@@ -13,8 +13,6 @@ enum {
 
 #define DEVICE PCI_DEVICES_PATH "/%s"
 
-const char *const pci_distance_names[] = {"PIX", "PXB", "PHB", "NODE", "SYS"};
-
 /* By generation: GT/s, and the share of it that line coding leaves. */
 static const struct {
     double gigatransfers, coding;

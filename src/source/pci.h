@@ -45,9 +45,6 @@ enum pci_distance {
     PCI_DISTANCE_COUNT
 };
 
-/* As nvidia-smi topo calls them: PIX, PXB, PHB, NODE, SYS. */
-extern const char *const pci_distance_names[PCI_DISTANCE_COUNT];
-
 /* False if there is no such device. */
 bool pci_describe(const struct sysroot *root, const char *address, struct pci_device *device);
 /* Adds the devices whose class code is `wanted`, in the order of their addresses. */

@@ -165,6 +165,9 @@ stream() { ibtop --sysroot "$ROOT" "$@"; }
 		run -0 ibtop $flag
 		assert_matches "$output" '^ibtop [0-9]+\.[0-9]+\.[0-9]+$'
 	done
+	# To a Nagios plugin -v means verbose: it must not pass with nothing checked.
+	run ibtop check -v --sysroot "$ROOT" --only port.state
+	assert_contains "$output" port.state
 	run -0 ibtop -h
 	assert_contains "$output" 'Examples:'
 }
