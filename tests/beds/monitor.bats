@@ -90,7 +90,7 @@ assert_no_spike() { assert_between "$(highest "$1" 7)" 45 56; }
 	assert_no_spike mlx5_1:1
 	assert_near "$(last_few mlx5_1:1 7)" 50 2
 	assert_contains "$stderr" 'mlx5_1:1: values unknown: the adapter fails the query'
-	assert_lacks "$stderr" mlx5_0
+	assert_between "$(($(column_of mlx5_0:1 1 | wc -l) - $(column_of mlx5_1:1 1 | wc -l)))" 8 100
 }
 
 @test "a hung port holds up neither the others nor a signal" {

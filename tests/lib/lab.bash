@@ -8,7 +8,8 @@ lab_start() {
 	[[ $(uname -m) == x86_64 && -f /etc/debian_version ]] || skip "labhca needs Debian on x86-64"
 	export LABHCA_JOB=$BATS_FILE_TMPDIR/job
 	mkdir "$LABHCA_JOB"
-	LABHCA_TIMEOUT=900 "$SOURCE/tests/beds/labhca/run" "$SOURCE/tests/beds/labhca/serve" \
+	# Rates are measured in there, so it goes before the tests that run beside it.
+	LABHCA_TIMEOUT=900 nice -n -5 "$SOURCE/tests/beds/labhca/run" "$SOURCE/tests/beds/labhca/serve" \
 		>"$BATS_FILE_TMPDIR/lab.log" 2>&1 3>&- &
 	export LAB_PID=$!
 	lab_call true
