@@ -23,6 +23,7 @@ struct notices {
     const struct style *style;
     VECTOR(uint32_t) told; /* by row index: a bit for each status */
     VECTOR(struct notice) pending;
+    uint64_t untimed_period; /* a busy host makes one row after another late: that is said once */
 };
 
 static const char *const reasons[VALUE_STATUS_COUNT] = {
@@ -121,7 +122,10 @@ static void explain_row(struct notices *notices, const struct monitor *monitor,
         const enum value_status status = status_now(monitor, row, columns->ids[i]);
         if (status != VALUE_KNOWN && status != VALUE_PENDING && !(*told & 1U << status)) {
             *told |= 1U << status;
-            explain_status(notices, monitor, row, status);
+            if (status == VALUE_UNTIMED && !notices->untimed_period)
+                notices->untimed_period = monitor->period;
+            if (status != VALUE_UNTIMED || notices->untimed_period == monitor->period)
+                explain_status(notices, monitor, row, status);
         }
     }
 }

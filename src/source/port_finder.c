@@ -22,7 +22,8 @@ static void add_new_ports(struct port_finder *self, const struct tick *tick)
     struct ports ports = {0};
     struct error error;
     enum port_standing standing = STANDING_NAMED;
-    ports_list(&self->root, &ports, &error);
+    if (!ports_list(&self->root, &ports, &error) && tick->is_baseline)
+        tick->host->fail(tick->host, &error);
     VECTOR_EACH (port, &ports) {
         if (map_get(&self->watched, port->name) ||
             !selection_takes(&self->selection, &ports, port, &standing))
@@ -63,7 +64,7 @@ static void look(struct probe *probe, const struct tick *tick, struct sample *sa
     /* A device's ports and network interface appear a little after it. */
     if (changed && !tick->is_baseline)
         self->settled_ns = tick->due_ns + 10 * NS_PER_S;
-    if (changed || self->settled_ns)
+    if (changed || self->settled_ns || tick->is_baseline)
         add_new_ports(self, tick);
     if (tick->due_ns >= self->settled_ns)
         self->settled_ns = 0;

@@ -136,6 +136,11 @@ stream() { ibtop --sysroot "$ROOT" "$@"; }
 	assert_between "$(awk '$1 == "Average:" { print $6 }' log)" 300 1100
 }
 
+@test "too few descriptors are named as the cause" {
+	run -1 bash -c "exec 3>&- 4>&-; ulimit -n 6; exec ibtop --sysroot $ROOT 0.01 1"
+	assert_contains "$output" "'ulimit -n'"
+}
+
 @test "bad usage exits 2 and names the cause" {
 	while IFS='|' read -r arguments cause; do
 		# shellcheck disable=SC2086
