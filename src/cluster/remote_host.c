@@ -41,7 +41,7 @@ bool remote_host_take_line(struct remote_host *host, const char *line, struct re
                            struct grouping *notes, struct error *error)
 {
     struct sample sample = {0};
-    struct relay_time sent;
+    struct relay_time sent = {0};
     if (!relay_read(&host->reader, line, &sample, &sent, error)) {
         sample_free(&sample);
         return false;

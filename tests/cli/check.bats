@@ -275,6 +275,7 @@ gpu2     1  mlx5_0,mlx5_1     the link between NUMA nodes'
 }
 
 @test "a step of --run that can't start is no pass, and doesn't hide the next" {
+	need_library MNL
 	check --run ping,allreduce
 	assert_status 3
 	assert_matches "${lines[0]}" '^UNKNOWN gpu1: 2 skipped'

@@ -124,7 +124,8 @@ stream() { ibtop --sysroot "$ROOT" "$@"; }
 @test "a stepped clock changes labels, not rates or the run's length" {
 	library=$(echo /usr/lib/*/faketime/libfaketimeMT.so.1)
 	[[ -f $library ]] || skip "libfaketime is not installed"
-	! ldd "$IBTOP_BUILD/ibtop" | grep -q 'lib[at]san' || library="$(ldd "$IBTOP_BUILD/ibtop" | awk '/lib[at]san/ { print $3 }') $library"
+	! grep -q __tsan_init "$IBTOP_BUILD/ibtop" || skip "libfaketime hangs under ThreadSanitizer"
+	! ldd "$IBTOP_BUILD/ibtop" | grep -q 'libasan' || library="$(ldd "$IBTOP_BUILD/ibtop" | awk '/libasan/ { print $3 }') $library"
 	echo +0 >offset
 	LD_PRELOAD=$library FAKETIME_TIMESTAMP_FILE=offset FAKETIME_NO_CACHE=1 FAKETIME_DONT_FAKE_MONOTONIC=1 FAKETIME_FORCE_MONOTONIC_FIX=0 \
 		ibtop --sysroot "$ROOT" --time-format epoch --summary 0.05 20 >log 3>&- &

@@ -35,8 +35,6 @@ static void replay_corpus(void **state)
     size_t good = 0;
     glob_t found;
 
-    if (!target->run)
-        skip();
     text_format(pattern, sizeof(pattern), "%s/tests/fuzz/corpus/%s/*", source ? source : ".",
                 target->name);
     assert_int_equal(glob(pattern, 0, NULL, &found), 0);
@@ -55,9 +53,10 @@ int main(void)
 {
     VECTOR(struct CMUnitTest) tests = {0};
     for (const struct fuzz_target *target = fuzz_targets; target->name; target++)
-        VECTOR_PUSH(&tests, (struct CMUnitTest){.name = target->name,
-                                                .test_func = replay_corpus,
-                                                .initial_state = (void *)target});
+        if (target->run) /* not without its library */
+            VECTOR_PUSH(&tests, (struct CMUnitTest){.name = target->name,
+                                                    .test_func = replay_corpus,
+                                                    .initial_state = (void *)target});
     const int failures = _cmocka_run_group_tests("corpus", tests.items, tests.count, NULL, NULL);
     VECTOR_FREE(&tests);
     return failures;
