@@ -54,7 +54,10 @@ static void poll_now(struct link_poll *poll, const struct sysroot *root, const s
                      int64_t now_ns, enum link_hint hint)
 {
     const bool was_up = poll->link.state == LINK_UP;
-    const bool full = poll->urgent || now_ns >= poll->next_full_ns;
+    /* While traffic moves, the rate that is read each time and the traffic itself say most of it.
+     */
+    const int64_t full_every_ns = (hint == HINT_MOVING && was_up ? 30 : 10) * NS_PER_S;
+    const bool full = poll->urgent || !poll->full_ns || now_ns - poll->full_ns >= full_every_ns;
     const int queries =
         full ? read_all(root, port, &poll->link, false) : read_least(poll, root, port, hint);
     /* No event tells of a link that trains and then waits for a subnet manager. */
@@ -64,7 +67,7 @@ static void poll_now(struct link_poll *poll, const struct sysroot *root, const s
     poll->paid_ns = (poll->paid_ns > from_ns ? poll->paid_ns : from_ns) + queries * QUERY_COST_NS;
     poll->next_ns = now_ns + (told ? 10 : 1) * NS_PER_S;
     if (full) {
-        poll->next_full_ns = now_ns + 10 * NS_PER_S;
+        poll->full_ns = now_ns;
         *poll->rate_text = '\0';
     }
     poll->drops += was_up && poll->link.state != LINK_UP && poll->link.state != LINK_UNKNOWN;

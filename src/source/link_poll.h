@@ -21,7 +21,8 @@ struct link_poll {
     struct counter_file state_file, rate_file; /* the two that are read again and again */
     char rate_text[64];
     int64_t paid_ns; /* the queries so far are within the budget from this time on */
-    int64_t next_ns, next_full_ns, next_events_ns;
+    int64_t next_ns, next_events_ns;
+    int64_t full_ns; /* when everything was last read */
     bool urgent;
 };
 

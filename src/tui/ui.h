@@ -58,7 +58,8 @@ struct ui {
     struct trend live_trend;
     struct snapshot *snapshot; /* being filled, shown, or being freed */
     bool snapshot_is_spoilt;   /* a sample came before it was full, or the pause is over */
-    bool pause_is_overdue;     /* that has happened once: the next is filled in one go */
+    bool pause_was_spoilt;     /* a sample has come since the pause was asked for */
+    bool pause_is_overdue;     /* so has another: the next snapshot is filled in one go */
     uint64_t processes_period; /* the latest that listed them */
     struct overview overview;
     struct groups groups;

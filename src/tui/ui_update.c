@@ -28,7 +28,8 @@ void ui_take_sample(struct ui *ui, const struct sample *sample)
     ui->overview_is_stale |= !sample->partial;
     ui->list_is_stale = true;
     ui->snapshot_is_spoilt = ui->snapshot != NULL;
-    ui->pause_is_overdue = wants_freezing(ui);
+    ui->pause_is_overdue = ui->pause_was_spoilt && wants_freezing(ui);
+    ui->pause_was_spoilt = wants_freezing(ui);
 }
 
 /* Until the user chooses, the first screen is the one that suits what is watched. */
@@ -55,7 +56,7 @@ static void show(struct ui *ui, const struct monitor *monitor, const struct tren
     ui->trend = trend;
     ui->list_is_stale = true;
     ui->overview_is_stale = ui->snapshot_is_spoilt = !is_frozen(ui);
-    ui->pause_is_overdue = false;
+    ui->pause_was_spoilt = ui->pause_is_overdue = false;
 }
 
 static void freeze(struct ui *ui)
