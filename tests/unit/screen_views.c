@@ -274,7 +274,7 @@ TEST(a_fabric_is_ranked_grouped_and_opened)
     type("m");
     assert_shows("^> ?gpu0002_mlx5_6:1 +leaf006:3 .* 40(000000|.0M) ");
     type("m");
-    assert_shows("^> ?gpu0007_mlx5_1:1 +leaf001:8 .* \\+150");
+    assert_shows("^> ?gpu0007_mlx5_1:1 +leaf001:8 .* \\+200");
     type("g");
     assert_shows("^> ?leaf001 +24/24 .* \\+150");
     type("/leaf003\r\r");
@@ -332,11 +332,15 @@ TEST(a_large_fabric_answers_keys_while_it_catches_up_and_while_it_freezes)
     assert_shows("5120 of 5120 links up");
     type(" jkjkj");
     assert_true(ui_has_work(&stage.ui));
+    /* One sample in the way doesn't make it hold up the keys; a second does, or it might never end.
+     */
     run_until(3);
+    assert_true(ui_has_work(&stage.ui));
+    run_until(4);
     assert_false(ui_has_work(&stage.ui));
-    run_until(5);
-    assert_shows("PAUSED +00:00:04");
-    assert_shows("gpu0007_mlx5_1:1 +leaf001:8 .* \\+150");
+    run_until(6);
+    assert_shows("PAUSED +00:00:05");
+    assert_shows("gpu0007_mlx5_1:1 +leaf001:8 .* \\+200");
 }
 
 static int random_key(uint64_t *seed)
