@@ -274,7 +274,7 @@ TEST(a_fabric_is_ranked_grouped_and_opened)
     type("m");
     assert_shows("^> ?gpu0002_mlx5_6:1 +leaf006:3 .* 40(000000|.0M) ");
     type("m");
-    assert_shows("^> ?gpu0007_mlx5_1:1 +leaf001:8 .* \\+200");
+    assert_shows("^> ?gpu0007_mlx5_1:1 +leaf001:8 .* \\+150");
     type("g");
     assert_shows("^> ?leaf001 +24/24 .* \\+150");
     type("/leaf003\r\r");
