@@ -49,7 +49,12 @@ static size_t count_digits(const char *text)
 /* Not strverscmp: that reads a leading zero as a fraction. */
 int text_compare(const char *left, const char *right)
 {
-    const char *a = left, *b = right;
+    size_t same = 0;
+    while (left[same] && left[same] == right[same])
+        same++;
+    while (same && count_digits(left + same - 1))
+        same--;
+    const char *a = left + same, *b = right + same;
     while (*a && *b) {
         if (!count_digits(a) || !count_digits(b)) {
             if (*a != *b)

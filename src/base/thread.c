@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -51,4 +52,10 @@ bool thread_is_runnable(pid_t id)
     const char *after_name = read(fd, status, sizeof(status) - 1) > 0 ? strrchr(status, ')') : NULL;
     close(fd);
     return after_name && text_starts_with(after_name, ") R");
+}
+
+void thread_give_way(void)
+{
+    if (sched_getscheduler(0) == SCHED_OTHER)
+        sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
 }

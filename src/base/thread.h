@@ -13,5 +13,7 @@ pid_t thread_id(void);
 /* Whether one of this process's threads wants a CPU, and so waits for nothing else. False if
  * unknown. */
 bool thread_is_runnable(pid_t id);
+/* From now on this thread, and what it starts, preempts nothing when it wakes. Its share stays. */
+void thread_give_way(void);
 
 #endif

@@ -162,6 +162,31 @@ static void abandon(struct run *run)
             land(run, i, NULL);
 }
 
+static bool came_back(enum channel_result result)
+{
+    return result == CHANNEL_REPLY || result == CHANNEL_EXPIRED;
+}
+
+static enum channel_result take_reply(struct run *run, int wait_ms)
+{
+    struct exchange *exchange = run->exchange;
+    struct wire *wire = exchange->wire;
+    struct answer answer;
+    const enum channel_result result = wire->receive(wire, run->kind, &answer.mad, wait_ms);
+    if (!came_back(result))
+        return result;
+    const int64_t now_ns = answer.after_ns = wire->now_ns(wire);
+    const uint32_t index = pma_id(&answer.mad) - exchange->first_id;
+    if (index >= exchange->flights.count || !exchange->flights.items[index].is_open)
+        return result;
+    answer.before_ns = exchange->flights.items[index].sent_ns;
+    exchange->has_waited |=
+        result == CHANNEL_EXPIRED && is_late(&exchange->flights.items[index], now_ns);
+    land(run, index, result == CHANNEL_REPLY ? &answer : NULL);
+    release_lost(run, index, now_ns);
+    return result;
+}
+
 /* The kernel gives every request back, answered or timed out; one that it keeps is a fault. */
 static void receive(struct run *run)
 {
@@ -169,29 +194,20 @@ static void receive(struct run *run)
         WAIT_MS = 2,
         KEPT_S = 3
     };
-    struct exchange *exchange = run->exchange;
-    struct wire *wire = exchange->wire;
-    struct answer answer;
-    const enum channel_result result = wire->receive(wire, run->kind, &answer.mad, WAIT_MS);
-    const int64_t now_ns = answer.after_ns = wire->now_ns(wire);
-    if (result == CHANNEL_NOTHING || result == CHANNEL_BROKEN) {
-        run->stopping = wire->is_stopping(wire);
-        if (result == CHANNEL_BROKEN || run->stopping ||
-            ++run->empty_waits > KEPT_S * 1000 / WAIT_MS)
-            abandon(run);
-        else
-            send_heartbeat(run, now_ns);
+    struct wire *wire = run->exchange->wire;
+    const enum channel_result result = take_reply(run, WAIT_MS);
+    if (came_back(result)) {
+        /* Those that are waiting go first: they need no poll, and their times stay exact. */
+        while (run->held && came_back(take_reply(run, 0)))
+            continue;
+        run->empty_waits = 0;
         return;
     }
-    run->empty_waits = 0;
-    const uint32_t index = pma_id(&answer.mad) - exchange->first_id;
-    if (index >= exchange->flights.count || !exchange->flights.items[index].is_open)
-        return;
-    answer.before_ns = exchange->flights.items[index].sent_ns;
-    exchange->has_waited |=
-        result == CHANNEL_EXPIRED && is_late(&exchange->flights.items[index], now_ns);
-    land(run, index, result == CHANNEL_REPLY ? &answer : NULL);
-    release_lost(run, index, now_ns);
+    run->stopping = wire->is_stopping(wire);
+    if (result == CHANNEL_BROKEN || run->stopping || ++run->empty_waits > KEPT_S * 1000 / WAIT_MS)
+        abandon(run);
+    else
+        send_heartbeat(run, wire->now_ns(wire));
 }
 
 static bool has_open_flight(struct run *run)

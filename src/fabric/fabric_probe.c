@@ -2,6 +2,7 @@
 #include "fabric/fabric_probe.h"
 
 #include "base/text.h"
+#include "base/thread.h"
 #include "fabric/description.h"
 #include "fabric/resurvey.h"
 #include "fabric/subnet.h"
@@ -81,6 +82,8 @@ static bool discover(struct fabric_probe *self, struct probe_host *host, struct 
         QUIET_STEPS = 4
     };
     const char *name = self->gateway.ports[MAD_PERFORMANCE].name;
+    /* Each of thousands of replies would otherwise take a CPU from whatever runs there. */
+    thread_give_way();
     if (!start_survey(self, FIRST_SURVEY_SMPS, error))
         return false;
     for (unsigned step = 1; !surveyor_wait(&self->surveyor, STEP_MS); step++) {

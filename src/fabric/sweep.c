@@ -183,6 +183,52 @@ static void ask_counters(struct subnet *subnet, struct end *end, bool traffic, b
         ask(subnet, end->node, &narrow, end);
 }
 
+/*
+ * Adapters of EDR or later all have 64-bit traffic counters, so a reading of those can stand for
+ * the question. Only errors need more to be known.
+ */
+static bool is_taken_on_trust(const struct node *node, bool errors)
+{
+    const struct cable *cable = end_cable(node->ends);
+    return !errors && !node->has_abilities && !node_is_switch(node) && cable &&
+           cable->link.speed >= SPEED_EDR;
+}
+
+static void take_late_abilities(void *context, void *about, const struct answer *answer)
+{
+    struct node *node = about;
+    take_abilities(context, node, answer);
+    if (answer)
+        ask_counters(context, node->ends, true, false);
+}
+
+/* A refusal, or a count of no packets at all, proves nothing: then the adapter is asked after all.
+ */
+static void take_trusted(void *context, void *about, const struct answer *answer)
+{
+    static const struct question_kind abilities = {build_abilities, take_late_abilities};
+    struct end *end = about;
+    if (!answer)
+        return;
+    if (pma_is_answer(&answer->mad, PMA_COUNTERS_EXTENDED, end->number) &&
+        pma_decode(&answer->mad, METRIC_RX_PACKETS).raw) {
+        end->node->abilities = (struct pma_abilities){.wide_traffic = true};
+        take_wide(context, end, answer);
+    } else {
+        end->node->is_confirmed = false;
+        ask(context, end->node, &abilities, end->node);
+    }
+}
+
+static void ask_near_end(struct subnet *subnet, struct end *end, bool errors)
+{
+    static const struct question_kind trusted = {build_wide, take_trusted};
+    if (is_taken_on_trust(end->node, errors))
+        ask(subnet, end->node, &trusted, end);
+    else
+        ask_counters(subnet, end, true, errors);
+}
+
 /* The near end's own counters, unless only the far end's are too wide to fill up. */
 static void choose_traffic_end(struct cable *cable)
 {
@@ -194,7 +240,7 @@ static void choose_traffic_end(struct cable *cable)
     cable->traffic_end = end;
 }
 
-static void begin_sweep(struct subnet *subnet)
+static void begin_sweep(struct subnet *subnet, bool errors)
 {
     subnet->sweeps++;
     subnet->exchange.has_waited = false;
@@ -211,7 +257,7 @@ static void begin_sweep(struct subnet *subnet)
     }
     /* One that was silent is asked along with the counters, so that the timeouts overlap. */
     VECTOR_EACH (node, &subnet->nodes)
-        if ((*node)->is_active && !(*node)->was_silent)
+        if ((*node)->is_active && !(*node)->was_silent && !is_taken_on_trust(*node, errors))
             ask_abilities(subnet, *node);
     exchange_run(&subnet->exchange, MAD_PERFORMANCE, NULL);
 }
@@ -228,19 +274,19 @@ static void ask_idle_ports(struct subnet *subnet, struct node *node)
 void subnet_sweep(struct subnet *subnet, metric_groups groups, bool every_port)
 {
     const bool errors = groups & (GROUP_BIT(GROUP_ERRORS) | GROUP_BIT(GROUP_CONGESTION));
-    begin_sweep(subnet);
+    begin_sweep(subnet, errors);
     VECTOR_EACH (entry, &subnet->cables) {
         struct cable *cable = *entry;
         if (cable->link.state != LINK_UP)
             continue;
         choose_traffic_end(cable);
         /* An adapter's own traffic is also what shows that it is alive, and still itself. */
-        ask_counters(subnet, cable->near, true, errors);
+        ask_near_end(subnet, cable->near, errors);
         if (cable->far)
             ask_counters(subnet, cable->far, cable->traffic_end == cable->far, errors);
     }
     VECTOR_EACH (node, &subnet->nodes)
         if (every_port && (*node)->is_active && node_is_switch(*node))
             ask_idle_ports(subnet, *node);
-    exchange_run(&subnet->exchange, MAD_PERFORMANCE, NULL);
+    exchange_run(&subnet->exchange, MAD_PERFORMANCE, subnet);
 }

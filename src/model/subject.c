@@ -33,10 +33,26 @@ const char *const fact_names[] = {
     [FACT_CLOCK_SKEW] = "clock_skew",
 };
 
+static char *keep_text(struct subject *subject, const char *text)
+{
+    const size_t size = strlen(text) + 1;
+    if (size > sizeof(subject->store) - subject->stored)
+        return memory_copy_text(text);
+    char *kept = memcpy(subject->store + subject->stored, text, size);
+    subject->stored += (uint32_t)size;
+    return kept;
+}
+
+static void drop_text(const struct subject *subject, char *text)
+{
+    if (text && (uintptr_t)text - (uintptr_t)subject->store >= sizeof(subject->store))
+        free(text);
+}
+
 struct subject *subject_new(enum subject_kind kind, const char *name)
 {
     struct subject *subject = memory_new(1, sizeof(*subject));
-    subject->name = text_make_word(memory_copy_text(*name ? name : "?"));
+    subject->name = text_make_word(keep_text(subject, *name ? name : "?"));
     subject->kind = kind;
     atomic_init(&subject->references, 1);
     return subject;
@@ -54,8 +70,8 @@ struct subject *subject_copy(const struct subject *subject)
 void subject_set(struct subject *subject, enum fact fact, const char *value)
 {
     char *old = subject->facts[fact];
-    subject->facts[fact] = value && *value ? text_make_safe(memory_copy_text(value)) : NULL;
-    free(old);
+    subject->facts[fact] = value && *value ? text_make_safe(keep_text(subject, value)) : NULL;
+    drop_text(subject, old);
 }
 
 const char *subject_fact(const struct subject *subject, enum fact fact)
@@ -83,7 +99,7 @@ void subject_release(const struct subject *subject)
     if (!owned || atomic_fetch_sub(&owned->references, 1) != 1)
         return;
     for (enum fact fact = 0; fact < FACT_COUNT; fact++)
-        free(owned->facts[fact]);
-    free(owned->name);
+        drop_text(owned, owned->facts[fact]);
+    drop_text(owned, owned->name);
     free(owned);
 }

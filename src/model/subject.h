@@ -51,6 +51,8 @@ struct subject {
     bool named; /* the user asked for it outright */
     char *facts[FACT_COUNT];
     atomic_uint references;
+    uint32_t stored;
+    char store[144]; /* its texts, while they fit: a fabric makes thousands of subjects at once */
 };
 
 /* These names stand in recordings and JSON. */

@@ -33,7 +33,7 @@ static struct model_port *deliver(struct model *model, struct pma_mad *mad, uint
     return port;
 }
 
-static void answer_subnet(const struct model_port *entry, uint8_t *mad)
+static void answer_subnet(const struct model *model, const struct model_port *entry, uint8_t *mad)
 {
     const struct model_node *node = entry->node;
     const uint32_t attribute = mad_get_field(mad, 0, IB_MAD_ATTRID_F);
@@ -47,6 +47,7 @@ static void answer_subnet(const struct model_port *entry, uint8_t *mad)
         mad_set_field(data, 0, IB_PORT_STATE_F, node->ports[number].peer ? 4 : 1);
         mad_set_field(data, 0, IB_PORT_LINK_WIDTH_ACTIVE_F, 2);
         mad_set_field(data, 0, IB_PORT_LINK_SPEED_ACTIVE_F, 4);
+        mad_set_field(data, 0, IB_PORT_LINK_SPEED_EXT_ACTIVE_F, model->is_edr ? 2 : 0);
     }
 }
 
@@ -69,7 +70,7 @@ static void answer_performance(const struct model_node *node, uint8_t *mad)
         mad_set_field(data, 0, IB_PC_ERR_SYM_F, stick(port->symbol_errors, UINT16_MAX));
         mad_set_field(data, 0, IB_PC_XMT_WAIT_F, stick(port->wait, UINT32_MAX));
     } else if (node->is_narrow) {
-        mad_set_field(mad, 0, IB_MAD_STATUS_F, 0xc);
+        mad_set_field(mad, 0, IB_MAD_STATUS_F, node->answers_with_zeroes ? 0 : 0xc);
     } else {
         mad_set_field64(data, 0, IB_PC_EXT_XMT_BYTES_F, port->tx_words);
         mad_set_field64(data, 0, IB_PC_EXT_RCV_BYTES_F, port->rx_words);
@@ -97,7 +98,7 @@ static bool send_mad(struct wire *wire, enum mad_kind kind, const struct pma_mad
         return true;
     }
     if (kind == MAD_SUBNET)
-        answer_subnet(entry, reply.mad.bytes);
+        answer_subnet(model, entry, reply.mad.bytes);
     else
         answer_performance(entry->node, reply.mad.bytes);
     mad_set_field(reply.mad.bytes, 0, IB_MAD_RESPONSE_F, 1);
@@ -217,16 +218,16 @@ static struct node_key key_of(const struct model_node *node)
     return (struct node_key){node->guid, !node->is_switch};
 }
 
-static void survey_port(const struct model_port *port, struct survey *survey)
+static void survey_port(const struct model_port *port, enum link_speed speed, struct survey *survey)
 {
     const struct model_port *peer = port->peer;
     struct survey_link link = {.nodes = {key_of(port->node)},
                                .ports = {port->number},
                                .link = {.state = LINK_UP,
                                         .layer = LAYER_INFINIBAND,
-                                        .speed = SPEED_QDR,
+                                        .speed = speed,
                                         .lanes = 4,
-                                        .bits_per_s = link_data_rate(SPEED_QDR, 4)}};
+                                        .bits_per_s = link_data_rate(speed, 4)}};
     if (!peer || (!peer->node->is_dead && peer < port))
         return;
     if (!peer->node->is_dead) {
@@ -242,12 +243,13 @@ void model_survey(struct model *model, struct survey *survey)
         struct node_facts facts = {.key = key_of(node),
                                    .lid = node->lid,
                                    .port_count = node->is_switch ? MODEL_PORTS : 0,
-                                   .is_local = node == model_adapter(model, 0)};
+                                   .is_local = node == model_adapter(model, 0),
+                                   .speed_fields.extended = true};
         if (node->is_dead || (!node->is_switch && !node->ports[1].peer))
             continue;
         text_copy(facts.description, sizeof(facts.description), node->description);
         VECTOR_PUSH(&survey->nodes, facts);
         for (size_t i = 1; i <= MODEL_PORTS; i++)
-            survey_port(&node->ports[i], survey);
+            survey_port(&node->ports[i], model->is_edr ? SPEED_EDR : SPEED_QDR, survey);
     }
 }

@@ -28,6 +28,7 @@ struct model_node {
     uint64_t guid;
     uint32_t lid;
     bool is_switch, is_dead, is_narrow, hides_wait;
+    bool answers_with_zeroes; /* a narrow one, where it should refuse */
     char description[DESCRIPTION_SIZE];
     struct model_port ports[MODEL_PORTS + 1];
     uint32_t in_flight;
@@ -48,6 +49,7 @@ struct model {
     size_t next_reply, next_lost;
     int64_t stalled_until_ns; /* no reply arrives before */
     size_t sent[MAD_KIND_COUNT], most_in_flight[MAD_KIND_COUNT], most_to_one;
+    bool is_edr;          /* its links; otherwise QDR */
     uint32_t lose_one_in; /* of the MADs; 0 for none */
     uint64_t seed;
 };

@@ -200,6 +200,42 @@ TEST(narrow_counters_are_read_at_the_wide_end_or_shown_as_stuck)
     assert_own_rate(12);
 }
 
+static void build_edr(size_t adapters)
+{
+    build(adapters);
+    model->is_edr = true;
+    for (size_t i = 0; i < adapters; i++)
+        port_of(i)->rx_words = 1 << 20;
+}
+
+TEST(a_recent_adapter_is_asked_what_it_supports_only_for_its_errors)
+{
+    build_edr(40);
+    survey();
+    sweep(TRAFFIC);
+    assert_int_equal(model->sent[MAD_PERFORMANCE], SWITCHES + 40 + LEAVES * SPINES);
+    sweep(EVERYTHING);
+    assert_own_rate(3);
+    port_of(3)->symbol_errors = 10;
+    sweep(EVERYTHING);
+    assert_near(row_of(3)->cells[METRIC_SYMBOL_ERRORS]->amount, 10, 0);
+}
+
+TEST(a_recent_adapter_without_wide_counters_is_found_out)
+{
+    build_edr(20);
+    model_adapter(model, 1)->is_narrow = model_adapter(model, 2)->is_narrow = true;
+    model_adapter(model, 2)->answers_with_zeroes = true;
+    port_of(3)->rx_words = 0;
+    survey();
+    sweep_times(2, TRAFFIC);
+    assert_own_rate(3);
+    assert_true(value_of(row_of(2), METRIC_TX_BYTES) != 0);
+    sweep(TRAFFIC);
+    assert_own_rate(1);
+    assert_own_rate(2);
+}
+
 TEST(errors_and_wait_add_both_ends)
 {
     build(20);
@@ -355,13 +391,13 @@ static void disturb(uint64_t *seed, size_t adapters)
 }
 
 /* Totals start a day apart, so another port's counters would give a rate that is far off. */
-TEST(whatever_changes_a_rate_is_the_ports_own_or_unknown)
+static void disturb_and_judge(void (*build_model)(size_t adapters))
 {
     enum {
         ADAPTERS = 30
     };
     uint64_t seed = 5;
-    build(ADAPTERS);
+    build_model(ADAPTERS);
     model_advance(model, 86400);
     survey();
     for (int round = 0; round < 600; round++) {
@@ -370,7 +406,7 @@ TEST(whatever_changes_a_rate_is_the_ports_own_or_unknown)
             model_adapter(model, i)->is_dead = false;
         if (round && !is_calm)
             disturb(&seed, ADAPTERS);
-        sweep(round % 3 ? TRAFFIC : EVERYTHING);
+        sweep(round % 3 || (model->is_edr && round < 250) ? TRAFFIC : EVERYTHING);
         for (size_t i = 0; i < ADAPTERS; i++) {
             const struct last_count *last = &row_of(i)->cells[METRIC_TX_BYTES]->near;
             if (last->known || round == 599)
@@ -384,6 +420,16 @@ TEST(whatever_changes_a_rate_is_the_ports_own_or_unknown)
                             port_of(i)->peer->node->description);
 }
 
+TEST(whatever_changes_a_rate_is_the_ports_own_or_unknown)
+{
+    disturb_and_judge(build);
+}
+
+TEST(the_same_holds_for_adapters_that_were_not_asked)
+{
+    disturb_and_judge(build_edr);
+}
+
 #define CASE(name) cmocka_unit_test_teardown(name, finish)
 
 int main(void)
@@ -394,6 +440,8 @@ int main(void)
         CASE(a_stall_lets_no_more_mads_out),
         CASE(a_lost_mad_is_sent_again),
         CASE(narrow_counters_are_read_at_the_wide_end_or_shown_as_stuck),
+        CASE(a_recent_adapter_is_asked_what_it_supports_only_for_its_errors),
+        CASE(a_recent_adapter_without_wide_counters_is_found_out),
         CASE(errors_and_wait_add_both_ends),
         CASE(swapped_lids_are_followed_without_a_survey),
         CASE(a_link_goes_and_returns_without_a_survey),
@@ -402,6 +450,7 @@ int main(void)
         CASE(a_neighbour_that_never_answered_is_silent_until_it_does),
         CASE(equal_names_are_told_apart_and_stay_with_their_nodes),
         CASE(whatever_changes_a_rate_is_the_ports_own_or_unknown),
+        CASE(the_same_holds_for_adapters_that_were_not_asked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
