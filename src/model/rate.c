@@ -40,12 +40,28 @@ int64_t rate_tolerance_ns(int64_t span_ns)
  * A device that always takes as long reads its counter at the same point of each query, and the
  * midpoints are then the right distance apart. One that has just turned slow, or fast, may not.
  */
+static bool has_changed_pace(int64_t earlier_ns, int64_t later_ns, int64_t span_ns)
+{
+    const int64_t doubt_ns = llabs(later_ns - earlier_ns) / 2;
+    return doubt_ns > span_ns / 50 && doubt_ns > rate_tolerance_ns(span_ns);
+}
+
+/*
+ * But a busy host can hold up two queries equally long, one before the count and one after it. The
+ * time that a driver's counter may have lain in the kernel's cache is no such delay.
+ */
+static bool may_be_held_up(int64_t query_ns, struct counter_shape shape, int64_t span_ns)
+{
+    const int64_t longest_hold_ns = 50 * NS_PER_MS, cache_ns = shape.sticks ? 0 : 10 * NS_PER_MS;
+    return (query_ns < longest_hold_ns ? query_ns : longest_hold_ns) - cache_ns > span_ns / 3;
+}
+
 static bool is_untimed(const struct count *earlier, const struct count *later, int64_t span_ns)
 {
-
-    const int64_t doubt_ns =
-        llabs((later->after_ns - later->before_ns) - (earlier->after_ns - earlier->before_ns)) / 2;
-    return doubt_ns > span_ns / 50 && doubt_ns > rate_tolerance_ns(span_ns);
+    const int64_t earlier_ns = earlier->after_ns - earlier->before_ns;
+    const int64_t later_ns = later->after_ns - later->before_ns;
+    return has_changed_pace(earlier_ns, later_ns, span_ns) ||
+           may_be_held_up(earlier_ns / 2 + later_ns / 2, later->shape, span_ns);
 }
 
 struct step rate_step(const struct count *earlier, const struct count *later)

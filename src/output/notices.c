@@ -34,7 +34,7 @@ static const char *const reasons[VALUE_STATUS_COUNT] = {
     [VALUE_STUCK] = "the counter is stuck at its maximum",
     [VALUE_RESET] = "another tool reset the counters",
     [VALUE_RESTARTED] = "the counters started again",
-    [VALUE_UNTIMED] = "the device answered too late to time the count",
+    [VALUE_UNTIMED] = "the device answered too late to time the count; a longer interval helps",
     [VALUE_NO_LINK_RATE] = "the link's rate can't be read",
 };
 

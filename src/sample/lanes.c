@@ -105,12 +105,19 @@ static bool is_for_shared_lane(const struct lanes *lanes, const struct slot *slo
     return !slot->alone && round_wants(&lanes->tick, slot->probe);
 }
 
-/* In batches: replies that wait long to be read make the time of their counts vague. */
+/* Replies that wait to be read make the time of their counts vague. Bursts allow for that. */
+static size_t batch_size(const struct tick *tick)
+{
+    const int64_t size = tick->interval_ns / (NS_PER_MS / 2);
+    return tick->is_burst || size > ASK_AHEAD ? ASK_AHEAD : size > 1 ? (size_t)size : 1;
+}
+
 static void ask_ahead(struct lanes *lanes)
 {
+    const size_t batch = batch_size(&lanes->tick);
     if (lanes->asked > lanes->cursor)
         return;
-    for (size_t sent = 0; lanes->asked < lanes->slots.count && sent < ASK_AHEAD; lanes->asked++) {
+    for (size_t sent = 0; lanes->asked < lanes->slots.count && sent < batch; lanes->asked++) {
         struct slot *slot = lanes->slots.items[lanes->asked];
         if (!is_for_shared_lane(lanes, slot))
             continue;

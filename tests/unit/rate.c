@@ -78,6 +78,39 @@ TEST(time_runs_between_midpoints_and_a_sudden_delay_is_not_trusted)
                      VALUE_RESTARTED);
 }
 
+/* Wherever in their queries the two counts were read, a steady flow shows within a third. */
+TEST(no_delays_make_a_known_rate_wrong_by_more_than_a_third)
+{
+    uint64_t seed = 11;
+    int known = 0, untimed = 0;
+    for (int round = 0; round < 100000; round++) {
+        const uint64_t scale_ns = UINT64_C(1000) << random_below(&seed, 16);
+        struct count counts[2];
+        int64_t now_ns = 0;
+        for (size_t i = 0; i < 2; i++) {
+            const int64_t before_ns = now_ns + (int64_t)random_below(&seed, 4 * scale_ns);
+            now_ns = before_ns + 1 + (int64_t)random_below(&seed, scale_ns);
+            const int64_t read_ns = random_below(&seed, 2) ? before_ns : now_ns;
+            counts[i] = (struct count){(uint64_t)read_ns, before_ns, now_ns, 1, wide};
+        }
+        const struct step step = rate_step(&counts[0], &counts[1]);
+        untimed += step.status == VALUE_UNTIMED;
+        if (step.status != VALUE_KNOWN || step.amount == 0)
+            continue;
+        assert_near(step.amount / step.seconds, 4e9, 0.336 * 4e9);
+        known++;
+    }
+    assert_true(known > 10000 && untimed > 10000);
+}
+
+TEST(the_age_of_a_cached_count_is_no_delay)
+{
+    const struct counter_shape cached = {32, false, 1};
+    const struct count earlier = {0, 0, 10 * NS_PER_MS, 1, cached},
+                       later = {100, 15 * NS_PER_MS, 25 * NS_PER_MS, 1, cached};
+    assert_int_equal(rate_step(&earlier, &later).status, VALUE_KNOWN);
+}
+
 struct bench {
     struct monitor monitor;
     struct subject *subject;
@@ -172,6 +205,8 @@ int main(void)
         cmocka_unit_test(a_driver_counter_wraps_only_from_near_its_top),
         cmocka_unit_test(a_counter_at_its_maximum_is_stuck),
         cmocka_unit_test(time_runs_between_midpoints_and_a_sudden_delay_is_not_trusted),
+        cmocka_unit_test(no_delays_make_a_known_rate_wrong_by_more_than_a_third),
+        cmocka_unit_test(the_age_of_a_cached_count_is_no_delay),
         cmocka_unit_test(ifutil_takes_the_busier_direction_follows_the_link_and_is_not_clamped),
         cmocka_unit_test(a_reset_is_not_hidden_by_a_counter_that_has_grown_back),
         cmocka_unit_test(a_regrouped_period_is_the_mean_of_its_known_parts),
