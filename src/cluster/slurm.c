@@ -16,15 +16,18 @@ static const char mark[] = "job ";
 static bool take_job(char *fields, char *number, size_t size, struct hostlist *nodes,
                      struct error *error)
 {
-    text_copy(number, size, strsep(&fields, " "));
+    const char *id = strsep(&fields, " ");
+    if (!*id || id[strspn(id, "0123456789")] || strlen(id) >= size)
+        return error_set(
+            error, "squeue gives '%.40s' as the job's number; check 'squeue --format=%%A'", id);
+    text_copy(number, size, id);
     const char *state = fields ? strsep(&fields, " ") : "unknown";
     if (strcmp(state, "RUNNING") != 0 || !fields)
         return error_set(error, "the job is %s, and not running; see 'squeue'", state);
     return hostlist_parse(nodes, fields, error);
 }
 
-static bool read_answer(int fd, char *number, size_t size, struct hostlist *nodes,
-                        struct error *error)
+bool slurm_read_job(int fd, char *number, size_t size, struct hostlist *nodes, struct error *error)
 {
     struct lines lines = {.fd = fd};
     size_t jobs = 0;
@@ -60,7 +63,7 @@ bool slurm_find_job(const char *job, char *number, size_t size, struct hostlist 
     if (!started && errno == ENOENT)
         error_set(error, "squeue is not installed; run this on a Slurm host, or use --hosts");
     close(fds[1]);
-    const bool found = started && read_answer(fds[0], number, size, nodes, error);
+    const bool found = started && slurm_read_job(fds[0], number, size, nodes, error);
     close(fds[0]);
     child_finish(&child);
     return found;

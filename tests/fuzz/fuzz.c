@@ -25,7 +25,8 @@ const struct fuzz_target fuzz_targets[] = {
     TARGET(icmp),
     TARGET(host_list), TARGET(hosts_file), TARGET(ping_file), TARGET(name_map), TARGET(config),
     TARGET(text_log), TARGET(json_log), TARGET(recording),
-    TARGET(ticket), TARGET(launcher), TARGET(samples), TARGET(facts), TARGET(ping_report),
+    TARGET(ticket), TARGET(launcher), TARGET(samples), TARGET(facts), TARGET(squeue),
+    TARGET(ping_hosts), TARGET(bench_hosts),
     TARGET(bench_limit), TARGET(bench_line),
     TARGET(perftest), TARGET(iperf), TARGET(allreduce), TARGET(transferbench),
     {0}};

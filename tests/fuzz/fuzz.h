@@ -27,8 +27,8 @@ extern const struct fuzz_target fuzz_targets[];
 fuzz_function fuzz_text, fuzz_duration, fuzz_options, fuzz_spec, fuzz_rule, fuzz_time,
     fuzz_sysfs_value, fuzz_sysfs_tree, fuzz_kernel_log, fuzz_mad, fuzz_icmp, fuzz_host_list,
     fuzz_hosts_file, fuzz_ping_file, fuzz_name_map, fuzz_ticket, fuzz_launcher, fuzz_facts,
-    fuzz_ping_report, fuzz_text_log, fuzz_bench_limit, fuzz_bench_line, fuzz_perftest, fuzz_iperf,
-    fuzz_allreduce, fuzz_transferbench;
+    fuzz_squeue, fuzz_ping_hosts, fuzz_bench_hosts, fuzz_text_log, fuzz_bench_limit,
+    fuzz_bench_line, fuzz_perftest, fuzz_iperf, fuzz_allreduce, fuzz_transferbench;
 /* Their files are linked only with the library. */
 __attribute__((weak)) fuzz_function fuzz_netlink, fuzz_config, fuzz_json_log, fuzz_samples,
     fuzz_recording;

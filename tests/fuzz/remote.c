@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Targets for what passes between hosts: tickets, a launcher's output, and reports. */
+/* Targets for what passes between hosts: tickets, the output of launchers and squeue, and facts. */
 #include "base/compiler.h"
 #include "check/inspection.h"
 #include "check/peers.h"
 #include "check/report_text.h"
 #include "cluster/protocol.h"
 #include "cluster/replies.h"
+#include "cluster/slurm.h"
 #include "fuzz/fuzz.h"
-#include "ping/view.h"
-#include "ping/wire.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -142,55 +141,16 @@ bool fuzz_facts(const struct fuzz_input *input)
     return parsed;
 }
 
-static void take_report_line(struct ping_tally *tally, size_t host,
-                             const struct wire_message *message, struct buffer *out)
+bool fuzz_squeue(const struct fuzz_input *input)
 {
-    const struct ping_view *const views[] = {&ping_text_view, ping_json_view};
-    if (message->kind == WIRE_RAIL) {
-        tally->senders.items[host].own_row = message->own_row;
-        tally->senders.items[host].rails[message->rail_index] = message->rail;
-    } else if (message->kind == WIRE_LINK) {
-        REQUIRE(is_amount(ping_link_loss_percent(&message->link)));
-        ping_tally_add(tally, host, &message->link);
-    }
-    for (size_t i = 0; i < LENGTH(views) && views[i]; i++) {
-        if (message->kind == WIRE_PROGRESS && views[i]->sender)
-            views[i]->sender(tally, host, out);
-        if (message->kind == WIRE_LINK && views[i]->link)
-            views[i]->link(tally, host, &message->link, out);
-    }
-}
-
-/* An empty line starts the next host's report. */
-bool fuzz_ping_report(const struct fuzz_input *input)
-{
-    static const char hosts[] = "a 10.0.0.1 10.1.0.1\nb 10.0.0.2 fd00::2\nc 10.0.0.3 10.1.0.3\n";
-    const int fd = fuzz_file(hosts, sizeof(hosts) - 1);
-    struct ping_outcome outcome = {0};
-    struct wire_message message;
-    struct buffer out = {0};
-    struct error error;
-    bool parsed = true;
-    size_t host = 0;
-
-    REQUIRE(hostfile_read(&outcome.file, fd, &error));
-    outcome.tally = ping_tally_new(&outcome.file, &outcome.file.names);
-    for (char *rest = input->text; parsed && rest;) {
-        char *line = strsep(&rest, "\n");
-        if (!*line)
-            host = (host + 1) % outcome.file.names.count;
-        else if ((parsed = wire_parse(line, &outcome.file, &message)))
-            take_report_line(outcome.tally, host, &message, &out);
-    }
-    causes_find(outcome.tally, &outcome.causes);
-    ping_text_view.end(&outcome, &out);
-    if (ping_json_view)
-        ping_json_view->end(&outcome, &out);
-    REQUIRE(is_safe_lines(buffer_text(&out)));
-    buffer_free(&out);
-    VECTOR_FREE(&outcome.causes);
-    ping_tally_free(outcome.tally);
-    hostfile_free(&outcome.file);
+    const int fd = fuzz_file(input->bytes, input->size);
+    struct hostlist nodes = {0};
+    struct error error = {0};
+    char number[24] = "";
+    const bool parsed = slurm_read_job(fd, number, sizeof(number), &nodes, &error);
+    REQUIRE(parsed ? nodes.names.count && *number && !number[strspn(number, "0123456789")]
+                   : *error.text != '\0');
+    hostlist_free(&nodes);
     close(fd);
     return parsed;
 }
