@@ -30,7 +30,7 @@ const struct metric metrics[] = {
 
     [METRIC_STATE] = {"state", "state", GROUP_LINK, KIND_TEXT, UNIT_NONE, 0, "up, down, init, armed, gone or silent"},
     [METRIC_LINK_RATE] = {"link_rate", "linkGb/s", GROUP_LINK, KIND_GAUGE, UNIT_BITS_PER_S, 0, "the link's data rate"},
-    [METRIC_PCIE_RATE] = {"pcie_rate", "pcieGb/s", GROUP_LINK, KIND_GAUGE, UNIT_BITS_PER_S, 0, "the data rate of the adapter's PCIe link"},
+    [METRIC_PCIE_RATE] = {"pcie_rate", "pcieGb/s", GROUP_LINK, KIND_GAUGE, UNIT_BITS_PER_S, 0, "the data rate of the adapter's PCIe link; of both with Socket Direct"},
 
     [METRIC_SYMBOL_ERRORS] = ERRORS("symbol_errors", "symerr/s", 16, "bad symbols on a lane (SymbolErrorCounter)"),
     [METRIC_LINK_RECOVERIES] = ERRORS("link_recoveries", "recover/s", 8, "retrainings that saved the link (LinkErrorRecoveryCounter)"),

@@ -5,6 +5,7 @@
 #include "source/health_ethernet.h"
 #include "source/health_pma.h"
 #include "source/pci.h"
+#include "source/port_facts.h"
 
 #define COUNTER_GROUPS                                                                             \
     (GROUP_BIT(GROUP_ERRORS) | GROUP_BIT(GROUP_CONGESTION) | GROUP_BIT(GROUP_PFC) |                \
@@ -25,6 +26,8 @@ struct health {
     struct downs downs;
     uint64_t pcie_rate;
     int64_t next_pcie_ns;
+    bool knows_slots;
+    char second_slot[PCI_ADDRESS_SIZE];
 };
 
 struct health *health_new(void)
@@ -38,13 +41,26 @@ static void close_sources(struct health *health)
     health_driver_close(&health->driver);
     health_ethernet_close(&health->ethernet);
     health->next_pcie_ns = 0;
+    health->knows_slots = false;
+}
+
+static uint64_t read_pcie_rate(struct health *health, const struct sysroot *root,
+                               const struct port *port)
+{
+    const uint64_t own = pci_link_rate(pci_current_link(root, port->pci));
+    if (!own)
+        return 0;
+    if (!health->knows_slots)
+        port_find_second_slot(root, port, health->second_slot);
+    health->knows_slots = true;
+    return own + pci_link_rate(pci_current_link(root, health->second_slot));
 }
 
 static void put_pcie_rate(struct health *health, const struct port_reader *reader, int64_t now_ns,
                           struct sample *sample)
 {
     if (now_ns >= health->next_pcie_ns) {
-        health->pcie_rate = pci_link_rate(pci_current_link(&reader->root, reader->port.pci));
+        health->pcie_rate = read_pcie_rate(health, &reader->root, &reader->port);
         health->next_pcie_ns = now_ns + 10 * NS_PER_S;
     }
     if (health->pcie_rate)

@@ -4,7 +4,6 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "source/netdev.h"
-#include "source/pci.h"
 
 #include <string.h>
 
@@ -55,4 +54,30 @@ struct subject *port_describe(const struct sysroot *root, const struct port *por
     subject_set(subject, FACT_ADDRESSES, buffer_text(&addresses));
     buffer_free(&addresses);
     return subject;
+}
+
+/* Functions of one slot share all of their address before its last colon. */
+static bool is_in_other_slot(const char *address, const char *own)
+{
+    const char *colon = strrchr(own, ':');
+    return colon && strncmp(address, own, (size_t)(colon - own) + 1) != 0;
+}
+
+void port_find_second_slot(const struct sysroot *root, const struct port *port,
+                           char address[PCI_ADDRESS_SIZE])
+{
+    struct strings devices = {0};
+    char card[24], other[sizeof(card)], at[PCI_ADDRESS_SIZE];
+    *address = '\0';
+    if (sysfs_read(root, card, sizeof(card), "%s/sys_image_guid", port->device_path) &&
+        card[strspn(card, "0:")])
+        sysfs_list(root, &devices, PORT_CLASS_PATH);
+    /* A virtual function may be on a bus of its own, but has no link. */
+    VECTOR_EACH (device, &devices)
+        if (sysfs_read(root, other, sizeof(other), PORT_CLASS_PATH "/%s/sys_image_guid", *device) &&
+            strcmp(other, card) == 0 &&
+            sysfs_read_link(root, at, sizeof(at), PORT_CLASS_PATH "/%s/device", *device) &&
+            is_in_other_slot(at, port->pci) && pci_link_rate(pci_current_link(root, at)))
+            text_copy(address, PCI_ADDRESS_SIZE, at);
+    strings_free(&devices);
 }

@@ -120,6 +120,20 @@ family() {
 	assert_equal "$(awk '{ print NF }' <<<"$output" | sort -u)" 7
 }
 
+@test "a Socket Direct adapter's two slots add up, and a card's two functions don't" {
+	local half=current_link_width=8 device
+	pci_add_port a0:1 pci0000:10/0000:10:01.0/0000:11:00.0 $half
+	pci_add_port a1:1 pci0000:90/0000:90:01.0/0000:91:00.0 $half
+	pci_add_port b0:1 pci0000:20/0000:20:01.0/0000:21:00.0 $half
+	pci_add_port b1:1 pci0000:20/0000:20:01.0/0000:21:00.1 $half
+	for device in a0 a1 b0 b1; do
+		echo "0002:c903:0000:000${device:0:1}" >"$ROOT/sys/class/infiniband/$device/sys_image_guid"
+	done
+	once --findings --columns pcie_rate
+	assert_equal "$(values_of a1:1 | cut -d. -f1) $(values_of b1:1 | cut -d. -f1)" '504 252'
+	assert_equal "$(grep -o 'slow_slot (warning): ..' <<<"$stderr" | cut -d ' ' -f 3 | xargs)" 'b0 b1'
+}
+
 @test "amdgpu's files, other makers, no BMC chip, and the nearest port" {
 	switch=pci0000:10/0000:10:01.0/0000:11:00.0
 	pci_add_port near:1 $switch/0000:12:01.0/0000:14:00.0
