@@ -95,11 +95,12 @@ static void add_names(struct strings *argv, const struct hostlist *hosts)
 
 static void add_pdsh(struct launcher_command *command, const struct hostlist *hosts)
 {
-    const char *site_options = getenv("PDSH_SSH_ARGS_APPEND");
+    const char *site_options = getenv("PDSH_SSH_ARGS_APPEND"), *module = getenv("PDSH_RCMD_TYPE");
     add_all(&command->argv, (const char *[]){"pdsh", "-b", "-K", "-f", NULL});
     VECTOR_PUSH(&command->argv, memory_format("%zu", hosts->names.count));
     add_names(&command->argv, hosts);
-    if (!getenv("PDSH_RCMD_TYPE"))
+    /* exec would run the command here, under each host's name. */
+    if (!module || strcmp(module, "exec") == 0)
         strings_add(&command->environment, "PDSH_RCMD_TYPE=ssh");
     VECTOR_PUSH(&command->environment,
                 memory_format("PDSH_SSH_ARGS_APPEND=-oBatchMode=yes %s -oConnectTimeout=15 "

@@ -6,14 +6,9 @@ load ../lib/tree
 load ../lib/pci_tree
 load ../lib/cluster
 
-needs() {
+setup_file() {
 	need_library JANSSON
 	need pdsh clush
-	need_cluster
-}
-
-setup_file() {
-	would_skip needs && return
 	cluster_start gpu1 gpu2 gpu3 empty bare
 	on_host bare mount --bind /dev/null "$IBTOP_BUILD/ibtop"
 	for host in gpu1 gpu2 gpu3; do
@@ -29,7 +24,6 @@ teardown_file() {
 }
 
 setup() {
-	needs
 	log=$BATS_TEST_TMPDIR/log
 }
 

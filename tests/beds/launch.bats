@@ -3,13 +3,8 @@
 load ../lib/common
 load ../lib/cluster
 
-needs() {
-	need pdsh clush
-	need_cluster
-}
-
 setup_file() {
-	would_skip needs && return
+	need pdsh clush
 	cluster_start gpu01 gpu02.rack7
 	cluster_add_host locked -oAuthorizedKeysFile=none
 	cluster_add_host closed -oPort=2222
@@ -19,10 +14,6 @@ setup_file() {
 	cluster_add_host bare
 	on_host bare mount --bind /dev/null "$(command -v launch)"
 	echo "10.77.0.1 alias" >>"$CLUSTER/etc-hosts"
-}
-
-setup() {
-	needs
 }
 
 teardown_file() {
@@ -45,6 +36,11 @@ teardown_file() {
 			assert_equal "$(grep "^$host " <<<"$output" | tail -n 1)" "$host exited 3 no luck"
 		done
 	done
+}
+
+@test "pdsh's exec module is not used, since it would run the command on the caller" {
+	run on_caller env PDSH_RCMD_TYPE=exec launch --launcher pdsh --hosts gpu01 -- ip -o -4 address show mgmt0
+	assert_contains "$output" 10.77.0.1/
 }
 
 @test "each kind of failure is told apart, and the other hosts go on" {

@@ -5,14 +5,10 @@
 load ../lib/tree
 load ../lib/cluster
 
-needs() {
+setup_file() {
 	need_library JANSSON SQLITE
 	need pdsh
-	need_cluster
-}
-
-setup_file() {
-	would_skip needs || cluster_start gpu1 gpu2 empty
+	cluster_start gpu1 gpu2 empty
 }
 
 teardown_file() {
@@ -20,7 +16,6 @@ teardown_file() {
 }
 
 @test "--hosts replays as it ran, with the host that gave nothing" {
-	needs
 	local options=(--format csv --show 'traffic,link,errors') file=$BATS_TEST_TMPDIR/hosts.db live
 	for host in gpu1 gpu2; do ROOT=$(host_root $host) add_port mlx5_0:1; done
 	run -0 --separate-stderr on_caller ibtop --sysroot "$CLUSTER_SYSROOT" --launcher pdsh \

@@ -5,14 +5,9 @@ load ../lib/common
 load ../lib/tree
 load ../lib/cluster
 
-needs() {
+setup_file() {
 	need_library JANSSON
 	need slurmctld slurmd sbatch srun squeue
-	need_cluster
-}
-
-setup_file() {
-	would_skip needs && return
 	cluster_start gpu1
 	ROOT=$(host_root gpu1) add_port mlx5_0:1
 	export SLURM_CONF=$CLUSTER/slurm.conf
@@ -54,10 +49,6 @@ job_is_busy() {
 
 ibtop_has_left() {
 	! host_processes gpu1 | grep -E 'ibtop|launch'
-}
-
-setup() {
-	needs
 }
 
 teardown_file() {

@@ -2,8 +2,7 @@
 # that leads nowhere else. The caller has such namespaces too, in which /etc/hosts, /etc/ssh and the
 # home folder are the bed's, so that no other name resolves and no real key or setting is read.
 #
-#   setup_file() { would_skip need_cluster || cluster_start gpu01 gpu02; }
-#   setup() { need_cluster; }
+#   setup_file() { cluster_start gpu01 gpu02; }
 #   teardown_file() { cluster_stop; }
 #   ROOT=$(host_root gpu01) add_port mlx5_0:1
 #   run on_caller ibtop --hosts 'gpu[01-02]' --sysroot "$CLUSTER_SYSROOT" 1 1
@@ -20,14 +19,6 @@ need_cluster() {
 	done
 	unshare --net --mount --uts true || skip "can't make namespaces"
 }
-
-# would_skip COMMAND...: for setup_file, in which bats 1.8 takes a skip for a failure.
-would_skip() (
-	# shellcheck disable=SC2317
-	skip() { exit 0; }
-	"$@"
-	exit 1
-)
 
 # cluster_start HOST...
 cluster_start() {
