@@ -4,6 +4,8 @@
 #include "base/buffer.h"
 #include "base/text.h"
 
+#include <string.h>
+
 static struct reading *latest(struct sample *sample)
 {
     return &sample->readings.items[sample->readings.count - 1];
@@ -14,6 +16,44 @@ struct reading *sample_add_reading(struct sample *sample, const struct subject *
     VECTOR_PUSH(&sample->readings, (struct reading){.subject = subject_hold(subject),
                                                     .first = (uint32_t)sample->data.count});
     return latest(sample);
+}
+
+void sample_add_copy_of(struct sample *sample, const struct reading *reading)
+{
+    struct reading *added = sample_add_reading(sample, reading->subject);
+    added->link = reading->link;
+    added->before_ns = reading->before_ns;
+    added->after_ns = reading->after_ns;
+    added->epoch = reading->epoch;
+    if (reading->problem)
+        sample_put_problem(sample, reading->problem);
+}
+
+void sample_add_fresh_start(struct sample *sample, const struct reading *reading,
+                            const struct datum *data)
+{
+    sample_add_reading(sample, reading->subject)->link = reading->link;
+    for (uint32_t i = 0; i < reading->count; i++)
+        if (!data[i].is_rate)
+            sample_put_datum(sample, (struct datum){.metric = data[i].metric,
+                                                    .status = VALUE_PENDING,
+                                                    .is_far = data[i].is_far});
+}
+
+static void append_data(struct sample *sample, const struct datum *data, size_t count)
+{
+    while (sample->data.capacity < sample->data.count + count)
+        sample->data.items = memory_grow(sample->data.items, sample->data.capacity,
+                                         &sample->data.capacity, sizeof(*data));
+    if (count)
+        memcpy(&sample->data.items[sample->data.count], data, count * sizeof(*data));
+    sample->data.count += count;
+}
+
+void sample_put_data(struct sample *sample, const struct datum *data, uint32_t count)
+{
+    append_data(sample, data, count);
+    latest(sample)->count += count;
 }
 
 void sample_put_datum(struct sample *sample, struct datum datum)
@@ -72,8 +112,7 @@ void sample_move(struct sample *to, struct sample *from)
         reading->first += (uint32_t)to->data.count;
         VECTOR_PUSH(&to->readings, *reading);
     }
-    VECTOR_EACH (datum, &from->data)
-        VECTOR_PUSH(&to->data, *datum);
+    append_data(to, from->data.items, from->data.count);
     VECTOR_EACH (note, &from->notes)
         VECTOR_PUSH(&to->notes, *note);
     if (from->has_processes) {

@@ -76,7 +76,13 @@ struct sample {
 /* Starts a reading. The pointer lasts until the next one; the sample_put calls add to the latest.
  */
 struct reading *sample_add_reading(struct sample *sample, const struct subject *subject);
+/* Starts a reading like that one, without its data. */
+void sample_add_copy_of(struct sample *sample, const struct reading *reading);
+/* Adds a reading that makes the model forget its counts of those metrics, and when it had them. */
+void sample_add_fresh_start(struct sample *sample, const struct reading *reading,
+                            const struct datum *data);
 void sample_put_datum(struct sample *sample, struct datum datum);
+void sample_put_data(struct sample *sample, const struct datum *data, uint32_t count);
 void sample_put_counter(struct sample *sample, enum metric_id metric, uint64_t raw,
                         struct counter_shape shape);
 void sample_put_gauge(struct sample *sample, enum metric_id metric, double level);

@@ -69,28 +69,11 @@ static void find_start(struct run_reader *reader)
     reader->placed = true;
 }
 
-void sample_add_copy_of(struct sample *sample, const struct reading *reading)
-{
-    struct reading *added = sample_add_reading(sample, reading->subject);
-    added->link = reading->link;
-    added->before_ns = reading->before_ns;
-    added->after_ns = reading->after_ns;
-    added->epoch = reading->epoch;
-    if (reading->problem)
-        sample_put_problem(sample, reading->problem);
-}
-
 static void add_state(struct sample *sample, const struct state *state)
 {
     const struct layout *layout = state->layout;
     sample_add_copy_of(sample, &state->reading);
-    while (sample->data.capacity <= sample->data.count + layout->data_count)
-        sample->data.items = memory_grow(sample->data.items, sample->data.capacity,
-                                         &sample->data.capacity, sizeof(struct datum));
-    memcpy(&sample->data.items[sample->data.count], state->values,
-           layout->data_count * sizeof(struct datum));
-    sample->data.count += layout->data_count;
-    sample->readings.items[sample->readings.count - 1].count = layout->data_count;
+    sample_put_data(sample, state->values, layout->data_count);
     for (uint32_t i = 0; i < layout->driver_count; i++)
         sample_put_driver_counter(sample, layout->driver_names[i],
                                   state->values[layout->data_count + i].raw);
@@ -163,17 +146,6 @@ static void add_extras(struct run_reader *reader, sqlite3_stmt *row, struct samp
         load_processes(reader, sqlite3_column_int64(row, 5));
     VECTOR_EACH (process, &reader->processes)
         VECTOR_PUSH(&sample->processes, *process);
-}
-
-void sample_add_fresh_start(struct sample *sample, const struct reading *reading,
-                            const struct datum *data)
-{
-    sample_add_reading(sample, reading->subject)->link = reading->link;
-    for (uint32_t i = 0; i < reading->count; i++)
-        if (!data[i].is_rate)
-            sample_put_datum(sample, (struct datum){.metric = data[i].metric,
-                                                    .status = VALUE_PENDING,
-                                                    .is_far = data[i].is_far});
 }
 
 static int compare_order(const void *left, const void *right)

@@ -17,10 +17,4 @@ void run_reader_skip(struct run_reader *reader);
 bool run_reader_has_subject(const struct run_reader *reader, const char *name);
 void run_reader_free(struct run_reader *reader);
 
-/* Starts a reading like that one, without its data. */
-void sample_add_copy_of(struct sample *sample, const struct reading *reading);
-/* Adds a reading that makes the model forget its counts of those metrics, and when it had them. */
-void sample_add_fresh_start(struct sample *sample, const struct reading *reading,
-                            const struct datum *data);
-
 #endif
