@@ -7,6 +7,7 @@
 #include "source/health.h"
 #include "source/port_facts.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 struct port_probe {
@@ -21,7 +22,7 @@ struct port_probe {
     struct traffic last;   /* the last one put in a sample */
     uint32_t last_epoch;
     struct burst *burst;
-    bool told_of_pace;
+
     struct traffic collected;
     bool has_collected;
 };
@@ -96,6 +97,15 @@ static void follow_bursts(struct port_probe *self, const struct traffic *traffic
     burst_add(self->burst, &point, self->reader.link.link.bits_per_s);
 }
 
+/* Ports mostly share their pace, so after the first only a far slower one is named. */
+static bool is_news(int64_t pace_ns)
+{
+    static _Atomic int64_t told_ns;
+    int64_t told_before_ns = atomic_load(&told_ns);
+    return pace_ns > 3 * told_before_ns &&
+           atomic_compare_exchange_strong(&told_ns, &told_before_ns, pace_ns);
+}
+
 static void put_bursts(struct port_probe *self, const struct tick *tick, double mean_percent,
                        struct sample *sample)
 {
@@ -110,13 +120,13 @@ static void put_bursts(struct port_probe *self, const struct tick *tick, double 
     sample_put_gauge(sample, METRIC_PEAK_IFUTIL,
                      result.peak_percent > mean_percent ? result.peak_percent : mean_percent);
     sample_put_gauge(sample, METRIC_BUSY_TIME, result.busy_percent);
-    if (!self->told_of_pace && result.pace_seconds > 1.5 * clock_seconds(tick->burst_ns)) {
+    const int64_t pace_ns = (int64_t)(result.pace_seconds * 1e9);
+    if (pace_ns > tick->burst_ns + tick->burst_ns / 2 && is_news(pace_ns)) {
         char reached[NUMBER_TEXT_SIZE];
-        self->told_of_pace = true;
-        sample_add_note(
-            sample, "%s gives a new count only every %s; shorter bursts show lower than they are",
-            self->reader.port.name,
-            number_format_duration(reached, (int64_t)(result.pace_seconds * 1e9)));
+        sample_add_note(sample,
+                        "%s gives a new count only every %s, and other ports may too; shorter "
+                        "bursts show lower than they are",
+                        self->reader.port.name, number_format_duration(reached, pace_ns));
     }
 }
 
