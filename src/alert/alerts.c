@@ -2,6 +2,7 @@
 #include "alert/alerts.h"
 
 #include "alert/hooks.h"
+#include "base/courier.h"
 #include "base/message.h"
 #include "model/alarm.h"
 #include "output/field.h"
@@ -20,6 +21,7 @@ struct alerts {
     struct alert_delivery delivery;
     char *command;
     struct hooks *hooks;
+    struct courier *syslog;
     VECTOR(struct entry) entries;
     struct alarm_events events;
     int64_t latest_wall_ns, told_until_ns; /* a replay that goes back doesn't tell them again */
@@ -72,14 +74,27 @@ static void call_hook(struct alerts *alerts, const struct monitor *monitor,
               &environment);
 }
 
+static bool write_to_syslog(const void *address, int priority, const char *text,
+                            struct error *error)
+{
+    (void)address, (void)error;
+    syslog(priority, "%s", text);
+    return true;
+}
+
+/* What a hung daemon can't take goes to stderr. */
+static bool send_to_syslog(const struct alerts *alerts, bool is_firing, const char *text)
+{
+    return alerts->syslog && !courier_hangs(alerts->syslog) &&
+           courier_send(alerts->syslog, is_firing ? LOG_WARNING : LOG_NOTICE, text);
+}
+
 static void deliver(struct alerts *alerts, struct session *session, const struct alarm_event *event)
 {
     char time[TIME_TEXT_SIZE];
     clock_format(time, session->monitor.wall_ns, TIME_ISO, false);
     char *text = describe(alerts, event, time);
-    if (alerts->delivery.to_syslog)
-        syslog(event->firing ? LOG_WARNING : LOG_NOTICE, "%s", text);
-    else
+    if (!send_to_syslog(alerts, event->firing, text))
         message(event->firing ? MESSAGE_WARNING : MESSAGE_NOTE, "%s", text);
     if (alerts->hooks)
         call_hook(alerts, &session->monitor, event, time, text);
@@ -101,15 +116,16 @@ static void tell_of_idle_rules(struct alerts *alerts)
 
 static bool start(struct output *output, struct session *session, struct error *error)
 {
-    (void)error;
     struct alerts *alerts = alerts_of(output);
     const struct hook_setup setup = {alerts->command, alerts->delivery.timeout_ns,
                                      alerts->delivery.silences_command};
     if (alerts->command)
         alerts->hooks = hooks_new(session->loop, &setup);
-    if (alerts->delivery.to_syslog)
-        openlog("ibtop", LOG_PID, LOG_DAEMON);
-    return true;
+    if (!alerts->delivery.to_syslog)
+        return true;
+    openlog("ibtop", LOG_PID, LOG_DAEMON);
+    alerts->syslog = courier_start(&(struct courier_plan){.deliver = write_to_syslog}, error);
+    return alerts->syslog != NULL;
 }
 
 static bool follow_jump(struct output *output, struct session *session, const struct sample *sample,
@@ -153,6 +169,9 @@ static bool finish(struct output *output, struct session *session, struct error 
         tell_of_idle_rules(alerts);
     if (alerts->hooks)
         hooks_drain(alerts->hooks, &session->interrupted);
+    if (alerts->syslog && !courier_drain(alerts->syslog))
+        message(MESSAGE_WARNING,
+                "syslog doesn't answer, so it lacks the last alerts; check its daemon");
     return true;
 }
 
@@ -160,8 +179,7 @@ static void close_alerts(struct output *output)
 {
     struct alerts *alerts = alerts_of(output);
     hooks_free(alerts->hooks);
-    if (alerts->delivery.to_syslog)
-        closelog();
+    courier_stop(alerts->syslog);
     VECTOR_EACH (entry, &alerts->entries)
         alarm_free(&entry->alarm);
     VECTOR_FREE(&alerts->entries);
@@ -181,7 +199,7 @@ struct output *alerts_new(const struct alert_delivery *delivery, const struct st
     *alerts = (struct alerts){.output.ops = &ops, .style = style, .delivery = *delivery};
     alerts->command = delivery->command ? memory_copy_text(delivery->command) : NULL;
     alerts->delivery.command = alerts->command;
-    alerts->output.is_brief = !delivery->command && !delivery->to_syslog;
+    alerts->output.is_brief = !delivery->command;
     return &alerts->output;
 }
 

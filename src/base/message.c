@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "base/message.h"
 
+#include "base/colour.h"
 #include "base/spool.h"
 #include "base/text.h"
 
@@ -82,22 +83,18 @@ void message_redirect(message_handler *handler, void *context)
     redirected_context = context;
 }
 
-bool message_wants_colour(int fd)
-{
-    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return isatty(fd) && !(no_colour && *no_colour) && terminal && strcmp(terminal, "dumb") != 0;
-}
-
 /* Line breaks stay, but each further line is indented, so it can't pass for a message of its own.
  */
 static void print(enum message_level level, char *text)
 {
-    static const char *const plain[] = {"", "warning: ", "error: "};
-    static const char *const coloured[] = {"", "\033[1;33mwarning:\033[0m ",
-                                           "\033[1;31merror:\033[0m "};
     struct buffer out = {0};
-    buffer_format(&out, "ibtop: %s",
-                  (message_wants_colour(STDERR_FILENO) ? coloured : plain)[level]);
+    buffer_add(&out, "ibtop: ");
+    if (level != MESSAGE_NOTE) {
+        const bool is_error = level == MESSAGE_ERROR;
+        colour_add(&out, colour_is_wanted(STDERR_FILENO), is_error ? COLOUR_FAULT : COLOUR_WARNING,
+                   is_error ? "error:" : "warning:");
+        buffer_add_char(&out, ' ');
+    }
     while (text) {
         const char *line = text_make_safe(strsep(&text, "\n"));
         buffer_format(&out, "%s\n%s", line, text ? "  " : "");

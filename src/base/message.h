@@ -25,7 +25,5 @@ void message_write(const char *text);
 void message_send_from(struct loop *loop);
 /* While a screen owns the terminal it takes the messages. NULL gives them back to stderr. */
 void message_redirect(message_handler *handler, void *context);
-/* Whether `fd` is a terminal on which colour is welcome. */
-bool message_wants_colour(int fd);
 
 #endif

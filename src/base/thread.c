@@ -37,6 +37,15 @@ bool thread_start_detached(void *(*run)(void *), void *argument)
     return thread_start(&thread, run, argument) && pthread_detach(thread) == 0;
 }
 
+void thread_init_condition(pthread_cond_t *condition)
+{
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
 pid_t thread_id(void)
 {
     return (pid_t)syscall(SYS_gettid);

@@ -9,6 +9,8 @@
 
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 bool thread_start_detached(void *(*run)(void *), void *argument);
+/* Its timed waits go by the monotonic clock. */
+void thread_init_condition(pthread_cond_t *condition);
 pid_t thread_id(void);
 /* Whether one of this process's threads wants a CPU, and so waits for nothing else. False if
  * unknown. */

@@ -12,7 +12,7 @@
  */
 bool bench_run(const struct bench_job *job, struct bench_outcome *outcome, struct error *error);
 
-typedef void bench_view(const struct bench_outcome *outcome, struct buffer *out);
+typedef void bench_view(const struct bench_outcome *outcome, bool has_colour, struct buffer *out);
 
 bench_view bench_view_text;
 /* NULL in a build without jansson. */

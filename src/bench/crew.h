@@ -12,6 +12,7 @@ struct crew {
     const struct bench_job *job;
     struct loop *loop;
     struct strings names;
+    size_t rounds_logged;
     bool interrupted;
 };
 

@@ -6,6 +6,7 @@
 #include "bench/limit.h"
 #include "cluster/cluster.h"
 #include "config/config.h"
+#include "source/log_folder.h"
 
 #define BENCH_TEST_CHOICES "write|send|read|latency|tcp|p2p|allreduce"
 
@@ -45,6 +46,7 @@ struct bench_job {
     enum bench_test test;
     const struct sysroot *root;
     const struct cluster *cluster; /* NULL for this host alone */
+    struct log_folder *log;        /* for what the tools print; or NULL */
     const char *devices;           /* a SPEC; for tcp, a list of interfaces */
     struct limit min, max;
     int64_t duration_ns, timeout_ns;

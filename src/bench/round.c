@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "base/text.h"
+#include "bench/log.h"
 
 #include <math.h>
 #include <string.h>
@@ -153,6 +154,7 @@ bool round_run(struct crew *crew, struct tasks *tasks, const char *title, struct
     shift_close(clients);
     shift_close(servers);
     message_progress("");
+    bench_log_add_round(crew, tasks, title);
     return crew->interrupted ? error_set(error, "interrupted") : started;
 }
 

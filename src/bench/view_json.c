@@ -29,8 +29,9 @@ static void add_measurement(const struct bench_outcome *outcome, const struct me
                                  each->problem, "output", each->output, "sizes", sizes));
 }
 
-static void add_outcome(const struct bench_outcome *outcome, struct buffer *out)
+static void add_outcome(const struct bench_outcome *outcome, bool has_colour, struct buffer *out)
 {
+    (void)has_colour;
     const size_t failures = bench_outcome_count_failures(outcome);
     VECTOR_EACH (each, &outcome->measurements)
         add_measurement(outcome, each, out);

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "bench/bench.h"
 
-#include "base/message.h"
+#include "base/colour.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "cluster/grouping.h"
 
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     BAR_WIDTH = 40,
@@ -77,10 +76,9 @@ static void add_output(const struct measurement *measurement, struct buffer *out
 
 /* What many hosts have alike is one line. */
 static void add_faults(const struct bench_outcome *outcome, enum gravity_of_fault gravity,
-                       struct buffer *out)
+                       bool has_colour, struct buffer *out)
 {
-    static const char *const colours[] = {"\033[1m", "\033[1;33m", "\033[1;31m"};
-    const bool colour = message_wants_colour(STDOUT_FILENO);
+    static const enum colour colours[] = {COLOUR_NOTE, COLOUR_WARNING, COLOUR_FAULT};
     struct grouping grouping = {0};
     struct strings lines = {0};
     struct map seen = {0};
@@ -97,14 +95,15 @@ static void add_faults(const struct bench_outcome *outcome, enum gravity_of_faul
         free(text);
     }
     grouping_take(&grouping, &lines);
-    VECTOR_EACH (line, &lines)
-        buffer_format(out, "%s%s%s %s\n", colour ? colours[gravity] : "",
-                      fault_gravity_names[gravity], colour ? "\033[0m" : "", *line);
+    VECTOR_EACH (line, &lines) {
+        colour_add(out, has_colour, colours[gravity], fault_gravity_names[gravity]);
+        buffer_format(out, " %s\n", *line);
+    }
     strings_free(&lines);
     map_free(&seen, NULL);
 }
 
-void bench_view_text(const struct bench_outcome *outcome, struct buffer *out)
+void bench_view_text(const struct bench_outcome *outcome, bool has_colour, struct buffer *out)
 {
     const size_t failures = bench_outcome_count_failures(outcome);
     size_t counts[VERDICT_COUNT] = {0};
@@ -117,7 +116,7 @@ void bench_view_text(const struct bench_outcome *outcome, struct buffer *out)
         if (++counts[each->verdict] <= OUTPUTS_SHOWN && each->verdict == VERDICT_ERROR)
             add_output(each, out);
     for (enum gravity_of_fault gravity = FAULT_NOTE; gravity <= FAULT_FAILURE; gravity++)
-        add_faults(outcome, gravity, out);
+        add_faults(outcome, gravity, has_colour, out);
     buffer_format(out, "%s: %zu passed, %zu failed, %zu without a result", outcome->test,
                   counts[VERDICT_PASS], counts[VERDICT_FAIL], counts[VERDICT_ERROR]);
     if (counts[VERDICT_UNJUDGED])

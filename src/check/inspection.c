@@ -97,7 +97,7 @@ static void judge_reply(struct collection *self, const char *host,
                    &(struct result){RESULT_PASS, "cluster.reach", "host", "it answers",
                                     "an answer, without a password", NULL});
     peers_add(&self->peers, &inspection->rules, judge);
-    log_folder_add_facts(&inspection->log, host, inventory);
+    log_add_facts(&inspection->log, host, inventory);
     free(judge);
 }
 

@@ -3,7 +3,7 @@
 #ifndef IBTOP_CHECK_INSPECTION_H
 #define IBTOP_CHECK_INSPECTION_H
 
-#include "check/log_folder.h"
+#include "check/log.h"
 #include "check/rules.h"
 #include "cluster/launch.h"
 

@@ -1,27 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "check/report_text.h"
 
+#include "base/colour.h"
+
 #include "cluster/hostlist.h"
 
 #include <string.h>
 
 static const struct {
-    const char *label, *colour, *noun, *plural;
+    const char *label;
+    enum colour colour;
+    const char *noun, *plural;
 } statuses[RESULT_STATUS_COUNT] = {
-    [RESULT_PASS] = {"PASS", "32", "passed", "passed"},
-    [RESULT_SKIP] = {"SKIP", "2", "skipped", "skipped"},
-    [RESULT_ADVICE] = {"NOTE", "36", "piece of advice", "pieces of advice"},
-    [RESULT_WARN] = {"WARN", "33", "warning", "warnings"},
-    [RESULT_FAIL] = {"FAIL", "1;31", "failure", "failures"},
+    [RESULT_PASS] = {"PASS", COLOUR_GOOD, "passed", "passed"},
+    [RESULT_SKIP] = {"SKIP", COLOUR_FAINT, "skipped", "skipped"},
+    [RESULT_ADVICE] = {"NOTE", COLOUR_NOTE, "piece of advice", "pieces of advice"},
+    [RESULT_WARN] = {"WARN", COLOUR_WARNING, "warning", "warnings"},
+    [RESULT_FAIL] = {"FAIL", COLOUR_FAULT, "failure", "failures"},
 };
-
-static void add_label(enum result_status status, struct report_style style, struct buffer *out)
-{
-    if (style.has_colour)
-        buffer_format(out, "\033[%sm%s\033[m", statuses[status].colour, statuses[status].label);
-    else
-        buffer_add(out, statuses[status].label);
-}
 
 static size_t count_hosts(const struct report *report)
 {
@@ -51,7 +47,8 @@ static void add_verdict(const struct report *report, struct report_style style, 
     if (report->is_incomplete && !report->totals[RESULT_FAIL])
         buffer_add(out, "UNKNOWN");
     else
-        add_label(find_worst(report), style, out);
+        colour_add(out, style.has_colour, statuses[find_worst(report)].colour,
+                   statuses[find_worst(report)].label);
     if (count_hosts(report) > 1)
         buffer_format(out, " %zu hosts", count_hosts(report));
     else if (host)
@@ -90,7 +87,8 @@ static size_t add_entry(const struct report *report, size_t first, struct report
         end++;
     const size_t named =
         result->status < RESULT_WARN && end - first > SKIPS_NAMED ? 1 : end - first;
-    add_label(result->status, style, out);
+    colour_add(out, style.has_colour, statuses[result->status].colour,
+               statuses[result->status].label);
     buffer_format(out, " %s ", result->check);
     if (count_hosts(report) > 1 && **entry->hosts.items) {
         hostlist_fold((char *const *)entry->hosts.items, entry->hosts.count, out);
@@ -113,7 +111,7 @@ static void add_folded_passes(const struct report *report, size_t first, struct 
                               struct buffer *out)
 {
     size_t count = 0;
-    add_label(RESULT_PASS, style, out);
+    colour_add(out, style.has_colour, statuses[RESULT_PASS].colour, statuses[RESULT_PASS].label);
     for (size_t i = first; i < report->count; i++) {
         const char *check = report->items[i]->result.check;
         const size_t length = strcspn(check, ".");

@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* `ibtop bench`: its options. */
+#include "base/colour.h"
+
 #include "bench/bench.h"
+#include "bench/log.h"
 #include "bench/worker.h"
 #include "cli/command.h"
 #include "cli/launch_options.h"
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum bench_format {
     BENCH_TEXT,
@@ -16,6 +20,7 @@ enum bench_format {
 struct bench_settings {
     struct bench_job job;
     enum bench_format format;
+    const char *log_folder;
 };
 
 static bool parse_min(const struct option_spec *spec, const char *value, void *field,
@@ -70,6 +75,7 @@ static const struct option_spec table[] = {
     {"timeout", 0, "TIME", option_duration, FIELD(job.timeout_ns),
      "for each run of a tool (30s more than --duration; 10m for --all-sizes and GPUs)"},
     {"force", 0, NULL, option_flag, FIELD(job.force), "load ports that are already busy"},
+    {"log-dir", 0, "DIR", option_text, FIELD(log_folder), "keep the report and the tools' output"},
     {"format", 0, "text|json", option_choice, FIELD(format), "json is one object a line (text)"},
 };
 static const struct option_group bench_options = OPTION_GROUP("Test", table, struct bench_settings);
@@ -88,8 +94,10 @@ static bool run_job(const struct bench_job *job, bench_view *view, int *status, 
     struct bench_outcome outcome = {0};
     struct buffer out = {0};
     const bool has_run = bench_run(job, &outcome, error) || outcome.interrupted;
-    if (has_run || outcome.measurements.count || outcome.faults.count)
-        view(&outcome, &out);
+    if (has_run || outcome.measurements.count || outcome.faults.count) {
+        view(&outcome, colour_is_wanted(STDOUT_FILENO), &out);
+        bench_log_add_report(job->log, &outcome);
+    }
     fputs(buffer_text(&out), stdout);
     *status = outcome.interrupted ? 128 + SIGINT : bench_outcome_count_failures(&outcome) > 0;
     buffer_free(&out);
@@ -106,17 +114,22 @@ static bool run(const struct invocation *invocation, int *status, struct error *
     struct bench_job job = settings->job;
     struct cluster cluster = {0};
     struct config config = {0};
+    struct log_folder log = {0};
     if (operands->words.count == 1 && strcmp(operands->words.items[0], WORKER_OPERAND) == 0)
         return worker_run(&invocation->root, error);
     if (!view)
         return error_needs_library(error, "--format json", "jansson");
     job.root = &invocation->root;
+    job.log = &log;
     job.cluster = cluster_is_requested(request) ? &cluster : NULL;
-    const bool has_run = read_test(operands, &job.test, error) &&
-                         config_load(&config, invocation->config_path, error) &&
-                         bench_job_complete(&job, &config, error) &&
-                         (!job.cluster || cluster_open(&cluster, request, job.root, error)) &&
-                         run_job(&job, view, status, error);
+    const bool has_run =
+        read_test(operands, &job.test, error) &&
+        config_load(&config, invocation->config_path, error) &&
+        bench_job_complete(&job, &config, error) &&
+        (!job.cluster || cluster_open(&cluster, request, job.root, error)) &&
+        (!settings->log_folder || log_folder_open(&log, settings->log_folder, "bench", error)) &&
+        run_job(&job, view, status, error);
+    log_folder_close(&log);
     cluster_close(&cluster);
     config_free(&config);
     return has_run;

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 
 #include "base/clock.h"
+#include "base/colour.h"
 #include "base/message.h"
 #include "base/table.h"
 #include "check/inspection.h"
@@ -175,7 +176,7 @@ static bool look_at_host(struct job *job, struct error *error)
         site_draft_write(judge, &job->out);
     if (settings->print_config && inspection->report.totals[RESULT_FAIL])
         message(MESSAGE_WARNING, "this host fails 'ibtop check', so its values may be wrong");
-    log_folder_add_facts(&inspection->log, judge->host, &job->inventory);
+    log_add_facts(&inspection->log, judge->host, &job->inventory);
     free(judge);
     return true;
 }
@@ -202,7 +203,8 @@ static bool make_report(struct job *job, int *status, struct error *error)
     const struct check_settings *settings = job->settings;
     struct inspection *inspection = &job->inspection;
     if (!open_cluster(job, error) ||
-        (settings->log_folder && !log_folder_open(&inspection->log, settings->log_folder, error)))
+        (settings->log_folder &&
+         !log_folder_open(&inspection->log, settings->log_folder, "check", error)))
         return false;
     const struct cluster *cluster = job->cluster.hosts.names.count ? &job->cluster : NULL;
     const int64_t timeout_ns =
@@ -214,7 +216,7 @@ static bool make_report(struct job *job, int *status, struct error *error)
     inspection->report.is_incomplete = !has_run;
     if (has_run)
         check_run(&(struct check_run_setting){job->invocation, &job->config, cluster, own_name(job),
-                                              inspection->log.path},
+                                              &inspection->log},
                   &inspection->report);
     else
         message(MESSAGE_ERROR, "%s", error->text);
@@ -222,11 +224,10 @@ static bool make_report(struct job *job, int *status, struct error *error)
     if (settings->format == REPORT_JSON)
         report_add_json(&inspection->report, &job->out, error);
     else
-        report_add_text(
-            &inspection->report,
-            (struct report_style){settings->verbose, message_wants_colour(STDOUT_FILENO)},
-            &job->out);
-    log_folder_add_report(&inspection->log, &inspection->report);
+        report_add_text(&inspection->report,
+                        (struct report_style){settings->verbose, colour_is_wanted(STDOUT_FILENO)},
+                        &job->out);
+    log_add_report(&inspection->log, &inspection->report);
     *status = report_exit_status(&inspection->report);
     return true;
 }

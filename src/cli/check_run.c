@@ -127,7 +127,7 @@ static void add_ping_outcome(const struct step_context *step, const struct ping_
 static bool run_ping(struct step_context *step, struct error *error)
 {
     const struct ping_job job = {.hostfile_path = step->settings->hostfile,
-                                 .log_folder = step->setting->log_folder,
+                                 .log_folder = step->setting->log->path,
                                  .root = &step->setting->invocation->root,
                                  .cluster = step->setting->cluster,
                                  .view = &(const struct ping_view){0}};
@@ -189,6 +189,7 @@ static bool run_bench(struct step_context *step, enum bench_test test, struct er
     struct bench_job job = {.test = test,
                             .root = &step->setting->invocation->root,
                             .cluster = step->setting->cluster,
+                            .log = step->setting->log,
                             .force = step->settings->force};
     struct bench_outcome outcome = {0};
     if (!bench_job_complete(&job, step->setting->config, error))

@@ -7,6 +7,7 @@
 #include "cli/command.h"
 #include "cluster/cluster.h"
 #include "config/config.h"
+#include "source/log_folder.h"
 
 /* --run, and what its steps need. */
 extern const struct option_group check_run_options;
@@ -16,7 +17,7 @@ struct check_run_setting {
     const struct config *config;
     const struct cluster *cluster; /* NULL for this host alone */
     const char *host;              /* this host's name in the report */
-    const char *log_folder;        /* or NULL */
+    struct log_folder *log;
 };
 
 bool check_run_is_requested(const struct invocation *invocation);

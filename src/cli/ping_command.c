@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* `ibtop ping`: its options, which take one dash or two. */
 #include "base/clock.h"
+#include "base/message.h"
 #include "cli/command.h"
 #include "cli/launch_options.h"
 #include "cluster/agent.h"
@@ -79,6 +80,8 @@ static bool run(const struct invocation *invocation, int *status, struct error *
                            invocation->operands.words.items[0]);
     if (!job.view)
         return error_needs_library(error, "--format json", "jansson");
+    if (invocation->config_path)
+        message(MESSAGE_WARNING, "ping takes nothing from --config; give --hostfile and --hosts");
     if (job.options.senders && agent_payload_path())
         return ping_serve(&job, error);
     const bool has_run = (!job.cluster || cluster_open(&cluster, request, job.root, error)) &&

@@ -2,16 +2,13 @@
 #include "ping/view.h"
 
 #include "base/clock.h"
-#include "base/message.h"
+#include "base/colour.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "cluster/grouping.h"
 
 #include <string.h>
 #include <unistd.h>
-
-#define GREEN "\033[32m"
-#define RED "\033[1;31m"
 
 enum {
     LINKS_SHOWN = 3,
@@ -38,14 +35,6 @@ static void add_sender(const struct ping_tally *tally, size_t index, struct buff
     }
     table_render(&table, out);
     buffer_add_char(out, '\n');
-}
-
-static void add_coloured(struct buffer *out, const char *colour, const char *text)
-{
-    if (colour)
-        buffer_format(out, "%s%s\033[0m", colour, text);
-    else
-        buffer_add(out, text);
 }
 
 /* Among many senders one bad port would mark every host: its links count against it alone. */
@@ -100,9 +89,11 @@ static void add_matrix(const struct ping_outcome *outcome, bool colour, struct b
         for (size_t rail = 0; rail < file->rail_count; rail++) {
             const struct link_counts *cell = &cells[host * file->rail_count + rail];
             const char *word = cell_text(text, cell, is_own);
-            const char *shade = cell->of[PING_FAILED] ? RED : *word == 'o' ? GREEN : NULL;
+            const enum colour shade = cell->of[PING_FAILED] ? COLOUR_FAULT
+                                      : *word == 'o'        ? COLOUR_GOOD
+                                                            : COLOUR_NONE;
             buffer_add_spaces(out, width + 2 - strlen(word));
-            add_coloured(out, colour ? shade : NULL, word);
+            colour_add(out, colour, shade, word);
         }
     }
     buffer_add(out, "\n\n");
@@ -113,7 +104,7 @@ static void add_cause(const struct ping_tally *tally, const struct cause *cause,
                       struct buffer *out)
 {
     const size_t limit = cause->kind == CAUSE_LINKS ? SINGLE_LINKS_SHOWN : LINKS_SHOWN;
-    add_coloured(out, colour ? RED : NULL, "FAIL");
+    colour_add(out, colour, COLOUR_FAULT, "FAIL");
     buffer_format(out, " %s: %s; %s\n", cause->subject, cause->found, cause->advice);
     for (size_t i = 0; i < cause->fault_count && i < limit; i++) {
         const struct fault *fault = &cause->faults[i];
@@ -142,7 +133,7 @@ static size_t add_missing(const struct ping_tally *tally, bool colour, struct bu
     }
     grouping_take(&grouping, &lines);
     VECTOR_EACH (line, &lines) {
-        add_coloured(out, colour ? RED : NULL, "FAIL");
+        colour_add(out, colour, COLOUR_FAULT, "FAIL");
         buffer_format(out, " no result from %s\n", *line);
     }
     strings_free(&lines);
@@ -153,7 +144,7 @@ static void add_end(const struct ping_outcome *outcome, struct buffer *out)
 {
     const struct ping_tally *tally = outcome->tally;
     const uint32_t *total = tally->total.of;
-    const bool colour = message_wants_colour(STDOUT_FILENO);
+    const bool colour = colour_is_wanted(STDOUT_FILENO);
     if (ping_tally_has_peer(tally))
         add_matrix(outcome, colour, out);
     VECTOR_EACH (cause, &outcome->causes)

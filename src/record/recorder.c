@@ -242,7 +242,6 @@ struct output *recorder_new(const char *pattern, const struct sysroot *root, str
     static const struct output_ops ops = {
         .start = start, .sample = take_sample, .finish = finish, .close = close_recorder};
     struct recorder *recorder = memory_new(1, sizeof(*recorder));
-    pthread_condattr_t attributes;
     recorder->output = (struct output){
         .ops = &ops, .slow_groups = (GROUP_BIT(GROUP_COUNT) - 1) & ~GROUP_BIT(GROUP_BURST)};
     recorder->root = root;
@@ -250,9 +249,6 @@ struct output *recorder_new(const char *pattern, const struct sysroot *root, str
     recorder->watch =
         (struct watch){.fd = -1, .events = POLLIN, .ready = report, .context = recorder};
     pthread_mutex_init(&recorder->lock, NULL);
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&recorder->changed, &attributes);
-    pthread_condattr_destroy(&attributes);
+    thread_init_condition(&recorder->changed);
     return &recorder->output;
 }

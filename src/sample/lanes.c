@@ -308,15 +308,11 @@ static bool host_is_stopping(struct probe_host *host)
 
 void lanes_init(struct lanes *lanes)
 {
-    pthread_condattr_t monotonic;
     *lanes = (struct lanes){.event_fd = -1,
                             .host = {host_add, host_progress, host_fail, host_is_stopping},
                             .pending = memory_new(1, sizeof(struct sample))};
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
     pthread_mutex_init(&lanes->lock, NULL);
-    pthread_cond_init(&lanes->wake_shared, &monotonic);
-    pthread_cond_init(&lanes->wake_alone, &monotonic);
-    pthread_cond_init(&lanes->thread_ended, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    thread_init_condition(&lanes->wake_shared);
+    thread_init_condition(&lanes->wake_alone);
+    thread_init_condition(&lanes->thread_ended);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tui/terminal.h"
 
+#include "base/colour.h"
 #include "base/spool.h"
 #include "tui/palette.h"
 #include "tui/rescue.h"
@@ -62,7 +63,7 @@ static void configure(struct terminal *terminal)
     /* After an event outside the mask, curses would wait for another key. */
     mousemask(ALL_MOUSE_EVENTS | REPORT_MOUSE_POSITION, NULL);
     define_common_keys();
-    palette_init(&terminal->palette, message_wants_colour(STDOUT_FILENO));
+    palette_init(&terminal->palette, colour_is_wanted(STDOUT_FILENO));
     tcgetattr(STDOUT_FILENO, &terminal->for_screen);
     terminal->mode = TERMINAL_SCREEN;
 }

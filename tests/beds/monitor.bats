@@ -144,3 +144,14 @@ assert_no_spike() { assert_between "$(highest "$1" 7)" 45 56; }
 	assert_matches "${lines[1]}" 'rxe0:1 +up +LinkUp +Ethernet +10G .* v0 +192.168.77.1 '
 	assert_equal "${lines[3]}" changed
 }
+
+@test "a --textfile disk that hangs holds up no sample" {
+	need mkfs.ext4 fsfreeze
+	lab 'modprobe -a loop ext4 crc32c_generic; truncate -s 8M /run/disk; mkfs.ext4 -q /run/disk; mkdir /run/text; mount -o loop /run/disk /run/text
+		ibtop mlx5_0 --textfile /run/text/ibtop.prom -i 0.2 >out &
+		until [ -e /run/text/ibtop.prom ]; do sleep 0.05; done
+		fsfreeze -f /run/text; before=$(wc -l <out); sleep 5; echo $(($(wc -l <out) - before)); fsfreeze -u /run/text
+		kill $!; wait $!'
+	assert_between "$output" 10 50
+	assert_contains "$stderr" "the disk of /run/text/ibtop.prom doesn't answer"
+}

@@ -108,3 +108,14 @@ in_private() {
 	assert_matches "$(<log)" 'daemon.warn ibtop\[[0-9]+\]: alert firing on mlx5_0:1'
 	assert_lacks "$(<err)" firing
 }
+
+@test "a syslog daemon that hangs holds up no sample, and later alerts go to stderr" {
+	need busybox
+	seq -f '--alert=rx_packets < %g' 900 >rules
+	# shellcheck disable=SC2016
+	in_private 'busybox syslogd -n -O log & until [ -S /dev/log ]; do sleep 0.02; done; kill -STOP $!
+		xargs -a rules -d "\n" ibtop --sysroot root --syslog --alert "state == up for 4s" 0.1 50 || echo "ended"'
+	eventually grep ended out
+	assert_equal "$(grep -c mlx5_0:1 out)" 50
+	assert_matches "$(<err)" "alert firing.*state == up for 4s.*syslog doesn't answer"
+}

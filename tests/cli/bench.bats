@@ -45,6 +45,14 @@ bench() {
 	assert_contains "$output" 'package transferbench'
 }
 
+@test "--log-dir keeps the report, and all that the tool printed" {
+	bench 'gpu_to_gpu_min = 1GB/s' p2p --log-dir logs
+	assert_status 0
+	assert_matches "$stderr" 'are in logs/bench_[0-9_]+$'
+	assert_equal "$(cat logs/bench_*/report.txt)" "$output"
+	assert_contains "$(cat logs/bench_*/p2p-1.txt)" "$(TransferBench p2p | grep . | tail -n 1)"
+}
+
 @test "p2p holds each kind of path against its own limit, and names the GPU" {
 	limits=$'gpu_to_gpu_min = 45GB/s\ncpu_to_gpu_min = 320Gb/s\ngpu_to_cpu_min = 50GB/s'
 	bench "$limits" p2p
