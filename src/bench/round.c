@@ -43,7 +43,7 @@ static void on_line(void *context, size_t host, const struct line_fields *fields
         buffer_format(&task->output, "%s\n", fields->items[2]);
     } else if (strcmp(verb, "listening") == 0) {
         task->port = (uint16_t)protocol_integer(fields->items[2]);
-    } else if (strcmp(verb, "counters") == 0) {
+    } else if (strcmp(verb, "counters") == 0 && task->metered) {
         task->rx = protocol_number(fields->items[2]);
         task->tx = protocol_number(fields->items[3]);
         text_make_safe(text_copy(task->errors, sizeof(task->errors), fields->items[4]));

@@ -56,8 +56,8 @@ static void add_curve(const struct measurement *measurement, struct buffer *out)
     VECTOR_EACH (point, &measurement->curve) {
         table_add(&table, "%zu", (size_t)point->bytes);
         table_add(&table, "%s", figure_format(text, point->value, measurement->unit));
-        table_add(&table, "|%.*s", most > 0 ? (int)lround(BAR_WIDTH * point->value / most) : 0,
-                  bar);
+        table_add(&table, "|%.*s",
+                  point->value > 0 ? (int)lround(BAR_WIDTH * point->value / most) : 0, bar);
     }
     table_render(&table, out);
     buffer_add_char(out, '\n');
