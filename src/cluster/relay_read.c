@@ -100,7 +100,7 @@ static bool read_form(struct relay_reader *reader, const json_t *json)
                                LOOK_UP(text_in(json, "speed"), link_speed_names),
                                (uint32_t)number_in(json, "lanes"),
                                (uint32_t)number_in(json, "lid"),
-                               number_in(json, "bits_per_s")};
+                               link_rate_if_possible((double)number_in(json, "bits_per_s"))};
     form->epoch = reader->first_epoch + (uint32_t)number_in(json, "epoch");
     form->problem = text_make_safe(memory_copy_text(text_in(json, "problem")));
     for (size_t i = 0; i < json_array_size(driver); i++) {

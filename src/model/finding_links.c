@@ -103,7 +103,7 @@ static void find_slow(const struct row *row, const struct kin *kin, const struct
                       const struct kin *seat, struct findings *findings)
 {
     const struct cell *rates = row->cells[METRIC_LINK_RATE];
-    const struct link earlier = {.bits_per_s = rates ? (uint64_t)rates->peak : 0};
+    const struct link earlier = {.bits_per_s = rates ? link_rate_if_possible(rates->peak) : 0};
     char own[LINK_TEXT_SIZE], other[LINK_TEXT_SIZE];
     double load = 0;
     if (!rate_of(row))

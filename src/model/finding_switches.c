@@ -107,7 +107,7 @@ static void judge_rate(const struct row *row, const struct tally *like, struct f
 {
     char label[LINK_LABEL_SIZE], rate[LINK_TEXT_SIZE], better[LINK_TEXT_SIZE];
     const struct cell *history = row->cells[METRIC_LINK_RATE];
-    const struct link earlier = {.bits_per_s = history ? (uint64_t)history->peak : 0};
+    const struct link earlier = {.bits_per_s = history ? link_rate_if_possible(history->peak) : 0};
     const struct link *faster = find_faster(like, &row->link);
     if (!row->link.bits_per_s || (!faster && earlier.bits_per_s <= row->link.bits_per_s) ||
         is_at_its_best(row))

@@ -53,6 +53,11 @@ static enum link_speed speed_by_rate(double lane_gbits)
     return SPEED_UNKNOWN;
 }
 
+uint64_t link_rate_if_possible(double bits_per_s)
+{
+    return bits_per_s > 0 && bits_per_s <= 1e15 ? (uint64_t)bits_per_s : 0;
+}
+
 void link_parse_rate(struct link *link, const char *text)
 {
     enum {
@@ -65,7 +70,7 @@ void link_parse_rate(struct link *link, const char *text)
     link->lanes = 0;
     link->bits_per_s = 0;
     text += strspn(text, " ");
-    if (!number_scan_decimal(&text, &gbits) || gbits <= 0 || gbits > 1e6 ||
+    if (!number_scan_decimal(&text, &gbits) || !link_rate_if_possible(gbits * 1e9) ||
         strncasecmp(text + strspn(text, " "), "Gb", 2) != 0)
         return;
     link->bits_per_s = (uint64_t)(gbits * 1e9);

@@ -73,6 +73,8 @@ extern const char *const link_speed_names[SPEED_COUNT];
 
 /* An InfiniBand link's rate after line coding. */
 uint64_t link_data_rate(enum link_speed speed, uint32_t lanes);
+/* For a rate from a file or another host: 0, which is unknown, if no link could have it. */
+uint64_t link_rate_if_possible(double bits_per_s);
 /* Sets speed, lanes and rate from sysfs's "400 Gb/sec (4X NDR)". Set the layer first. */
 void link_parse_rate(struct link *link, const char *text);
 /* From sysfs's "4: ACTIVE" and "5: LinkUp". */

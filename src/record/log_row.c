@@ -27,7 +27,7 @@ void log_row_put_number(struct log_row *row, enum metric_id metric, bool known, 
     if (!add_column(row, metric))
         return;
     if (metric == METRIC_LINK_RATE)
-        row->link.bits_per_s = known && value < 1e18 ? (uint64_t)value : 0;
+        row->link.bits_per_s = known ? link_rate_if_possible(value) : 0;
     else
         row->data[row->count++] = (struct datum){.level = known ? value : 0,
                                                  .metric = (uint8_t)metric,

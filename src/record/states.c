@@ -178,7 +178,7 @@ static struct state *new_state(struct states *states, sqlite3_stmt *row)
                  .speed = COLUMN_INDEX(row, 7, link_speed_names, SPEED_UNKNOWN),
                  .lanes = (uint32_t)sqlite3_column_int64(row, 8),
                  .lid = (uint32_t)sqlite3_column_int64(row, 9),
-                 .bits_per_s = (uint64_t)sqlite3_column_int64(row, 10)},
+                 .bits_per_s = link_rate_if_possible(sqlite3_column_double(row, 10))},
         .problem = *problem ? text_make_safe(memory_copy_text(problem)) : NULL};
     return state;
 }

@@ -20,7 +20,7 @@
 static void check_row(const struct row *row)
 {
     REQUIRE(is_safe(row->subject->name) && !strchr(row->subject->name, ' '));
-    REQUIRE(is_amount(row->seconds));
+    REQUIRE(is_amount(row->seconds) && (double)row->link.bits_per_s <= 1e15);
     for (size_t i = 0; i < row->present.count; i++) {
         const enum metric_id metric = row->present.ids[i];
         double value = 0;
