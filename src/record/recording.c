@@ -252,9 +252,15 @@ struct history *recording_open(const struct history_request *request, struct err
     struct history *history = &recording->history;
     *history =
         (struct history){.ops = &ops, .can_rewind = true, .wait_fd = -1, .spec = request->spec};
-    VECTOR_EACH (path, &request->paths)
-        if (!catalog_add(&recording->catalog, *path, error))
-            history_note_failure(history, error);
+    VECTOR_EACH (path, &request->paths) {
+        if (catalog_add(&recording->catalog, *path, error))
+            continue;
+        if (recording->catalog.runs.count > CATALOG_RUNS_MAX) {
+            history_close(history);
+            return NULL;
+        }
+        history_note_failure(history, error);
+    }
     if (!recording->catalog.runs.count) {
         *error = history->error;
         if (!history->failed)

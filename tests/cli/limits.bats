@@ -127,3 +127,69 @@ refuses_endless() {
 		echo 'Time IFACE rxMB/s' && seq -f '12:00:00 p%g 1' 262145
 	)
 }
+
+# more_runs COUNT STEP_NS: copies of the one run in run.db, that far apart.
+more_runs() {
+	need_library SQLITE
+	need sqlite3
+	ibtop --sysroot "$ROOT" -o run.db --format none 0.01 2
+	sqlite3 run.db "INSERT INTO run SELECT 1 + value, host, boot_id, kernel, ibtop, started_ns + value, interval_ns,
+		burst_ns, first_ns + value * $2, last_ns + value * $2, samples FROM run, generate_series(1, $1)"
+}
+
+@test "runs in a replay" {
+	more_runs 1048576 1000000000
+	MEMORY_MB=1024 refuses "error: more than 1048576 runs" -f run.db
+	assert_equal "${#lines[@]}" 1
+}
+
+@test "runs at once" {
+	more_runs 4096 0
+	sqlite3 run.db "UPDATE run SET host = 'h' || id;
+		INSERT INTO sample SELECT id, number, wall_ns, baseline, partial, readings, NULL, NULL FROM run, sample WHERE id > 1;
+		INSERT INTO reading SELECT id, sample, place, state, before_ns, took_ns, rx_packets, tx_packets, rx_bytes,
+			tx_bytes, changes FROM run, reading WHERE id > 1"
+	MEMORY_MB=1024 refuses "more than 4096 runs overlap" -f run.db --format none
+}
+
+@test "values in a reading" {
+	more_runs 0 0
+	sqlite3 run.db 'UPDATE layout SET fields = 4097'
+	refuses "damaged" -f run.db
+}
+
+@test "alerts that wait for their command" {
+	refuses "10000 alerts wait" -f - --format none --alert 'rx_bytes > 0MB/s' --on-alert 'sleep 60' < <(
+		echo 'Time IFACE rxMB/s' && seq -f '12:00:00 p%g 1' 10100
+	)
+}
+
+# launcher_says SCRIPT: a pdsh that prints this for the host a, which has started.
+launcher_says() {
+	mkdir -p bin
+	printf '#!/bin/bash\n{ echo "~n"; echo "~s"; %s; echo "~=0"; } 2>/dev/null | sed "s/^/a: /"\n' "$1" >bin/pdsh
+	chmod +x bin/pdsh
+	PATH=$PWD/bin:$PATH
+}
+
+@test "what a host sends" {
+	go_offline
+	launcher_says "yes '~+${LONG:0:800}.'"
+	refuses "a line without end" check --hosts a --launcher pdsh
+	launcher_says "echo '~>$(ibtop check --facts --sysroot "$ROOT" | head -n 1).'; seq -f \$'~>port\tp%g.' 20001"
+	refuses "more than 20000 parts" check --hosts a --launcher pdsh
+}
+
+@test "ping's links" {
+	go_offline
+	awk 'BEGIN { for (i = 1; i <= 1025; i++) { printf "n%d", i; for (r = 1; r <= 64; r++) printf " fd00:%d::%d", r, i; print "" } }' >hosts
+	launcher_says true
+	refuses "more than 268435456 links" ping --hostfile hosts --fullmesh --hosts 'n[1-64]' --launcher pdsh
+}
+
+@test "a tool's output" {
+	need_library INIH
+	go_offline
+	printf '[bench]\np2p_command = yes %s | head -c 70000000\n' "${LONG:0:999}" >ini
+	MEMORY_MB=1024 refuses "printed over 64 MB" bench p2p --config ini
+}
