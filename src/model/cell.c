@@ -12,7 +12,8 @@ struct step cell_advance(struct last_count *last, const struct reading *reading,
     }
     if (datum->is_rate) {
         const double seconds = clock_seconds(reading->after_ns - reading->before_ns);
-        return (struct step){VALUE_KNOWN, datum->level * seconds, seconds};
+        return (struct step){
+            .status = VALUE_KNOWN, .amount = datum->level * seconds, .seconds = seconds};
     }
     /* ibtop counts flaps itself, and a flap is just when a port's source changes. */
     const uint32_t epoch = datum->metric == METRIC_LINK_FLAPS ? 0 : reading->epoch;
@@ -31,21 +32,45 @@ static void enter_period(struct cell *cell, uint64_t period)
     cell->period = period;
     cell->status = VALUE_PENDING;
     cell->value = cell->amount = cell->seconds = 0;
+    cell->doubt_s = 0;
+    cell->is_joined = false;
+}
+
+/* Where two steps join, the doubt about that moment cancels out. */
+static void add_doubt(struct cell *cell, struct step step)
+{
+    cell->doubt_s += (cell->is_joined ? -cell->end_doubt_s : step.start_doubt_s) + step.end_doubt_s;
+    cell->end_doubt_s = step.end_doubt_s;
+}
+
+/* Steps from a file may add up to any time. */
+static int64_t nanoseconds(double seconds)
+{
+    return seconds < 1e9 ? (int64_t)(seconds * 1e9) : INT64_MAX;
+}
+
+static bool is_timed(const struct cell *cell)
+{
+    return cell->doubt_s <= 0 || cell->amount == 0 ||
+           rate_bears_doubt(nanoseconds(cell->doubt_s), nanoseconds(cell->seconds));
 }
 
 void cell_add_step(struct cell *cell, uint64_t period, struct step step)
 {
+    const bool has_amount = step.status == VALUE_KNOWN || step.status == VALUE_UNTIMED;
     enter_period(cell, period);
-    if (cell->status != VALUE_KNOWN && step.status != VALUE_PENDING)
-        cell->status = step.status;
-    if (step.status != VALUE_KNOWN && step.status != VALUE_UNTIMED)
-        return;
-    cell->amount += step.amount;
-    cell->seconds += step.seconds;
-    if (cell->seconds > 0)
+    if (has_amount) {
+        add_doubt(cell, step);
+        cell->amount += step.amount;
+        cell->seconds += step.seconds;
+    }
+    cell->is_joined = has_amount;
+    if (has_amount && cell->seconds > 0) {
         cell->value = cell->amount / cell->seconds;
-    else if (step.status == VALUE_KNOWN)
-        cell->status = VALUE_PENDING;
+        cell->status = is_timed(cell) ? VALUE_KNOWN : VALUE_UNTIMED;
+    } else if (cell->status != VALUE_KNOWN && step.status != VALUE_PENDING) {
+        cell->status = has_amount ? VALUE_PENDING : step.status;
+    }
 }
 
 void cell_add_level(struct cell *cell, uint64_t period, enum metric_kind kind, double level,

@@ -36,14 +36,18 @@ int64_t rate_tolerance_ns(int64_t span_ns)
     return span_ns / 8 < 5 * NS_PER_MS ? span_ns / 8 : 5 * NS_PER_MS;
 }
 
+bool rate_bears_doubt(int64_t doubt_ns, int64_t span_ns)
+{
+    return doubt_ns <= span_ns / 50 || doubt_ns <= rate_tolerance_ns(span_ns);
+}
+
 /*
  * A device that always takes as long reads its counter at the same point of each query, and the
  * midpoints are then the right distance apart. One that has just turned slow, or fast, may not.
  */
 static bool has_changed_pace(int64_t earlier_ns, int64_t later_ns, int64_t span_ns)
 {
-    const int64_t doubt_ns = llabs(later_ns - earlier_ns) / 2;
-    return doubt_ns > span_ns / 50 && doubt_ns > rate_tolerance_ns(span_ns);
+    return !rate_bears_doubt(llabs(later_ns - earlier_ns) / 2, span_ns);
 }
 
 /*
@@ -64,6 +68,11 @@ static bool is_untimed(const struct count *earlier, const struct count *later, i
            may_be_held_up(earlier_ns / 2 + later_ns / 2, later->shape, span_ns);
 }
 
+static float doubt_of(const struct count *count)
+{
+    return (float)clock_seconds(count->after_ns - count->before_ns) / 2;
+}
+
 struct step rate_step(const struct count *earlier, const struct count *later)
 {
     const int64_t span_ns =
@@ -76,9 +85,12 @@ struct step rate_step(const struct count *earlier, const struct count *later)
     if (later->raw < earlier->raw &&
         (count_is_stuck(earlier) || !find_wrap(earlier, later, &growth)))
         return (struct step){.status = VALUE_RESET};
+    const bool is_vague = is_untimed(earlier, later, span_ns);
     return (struct step){
-        .status = growth && is_untimed(earlier, later, span_ns) ? VALUE_UNTIMED : VALUE_KNOWN,
+        .status = growth && is_vague ? VALUE_UNTIMED : VALUE_KNOWN,
         .amount = (double)growth * later->shape.scale,
         .seconds = clock_seconds(span_ns),
+        .start_doubt_s = is_vague ? doubt_of(earlier) : 0,
+        .end_doubt_s = is_vague ? doubt_of(later) : 0,
     };
 }

@@ -43,12 +43,16 @@ struct count {
 struct step {
     enum value_status status;
     double amount, seconds; /* for VALUE_KNOWN and VALUE_UNTIMED */
+    /* How far each end may be from where it is taken to be; 0 if the step is timed well enough. */
+    float start_doubt_s, end_doubt_s;
 };
 
 bool count_is_stuck(const struct count *count);
 /* The doubt about a count's time that a scheduler's ordinary jitter is allowed, over such a span.
  */
 int64_t rate_tolerance_ns(int64_t span_ns);
+/* Whether a rate over that span may be shown in spite of such a doubt. */
+bool rate_bears_doubt(int64_t doubt_ns, int64_t span_ns);
 struct step rate_step(const struct count *earlier, const struct count *later);
 
 #endif

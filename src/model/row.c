@@ -106,8 +106,9 @@ static struct step add_far_end(struct cell *cell, struct step near, const struct
         return near;
     if (far.status != VALUE_KNOWN && far.status != VALUE_UNTIMED)
         return far;
-    return (struct step){near.status == VALUE_KNOWN ? far.status : near.status,
-                         near.amount + far.amount, near.seconds};
+    near.status = near.status == VALUE_KNOWN ? far.status : near.status;
+    near.amount += far.amount;
+    return near;
 }
 
 static bool shows_traffic_reset(const struct row *row, const struct reading *reading,

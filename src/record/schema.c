@@ -55,24 +55,33 @@ static const char tables[] =
     ",\n  CASE WHEN r." name " NOT IN (-1, coalesce(" name "_top, -1))" \
     "\n    THEN (r." name " - lag(r." name ") OVER w) * " name "_scale END AS " name
 #define NOT_BACK(name) "\n    AND coalesce(" name ", 0) >= 0"
-#define RATE(name) ",\n  " name " / seconds AS " name "_per_s"
+/* As in model/rate.c. */
+#define IS_TIMED \
+    "shift <= max(span / 50, min(span / 8, 0.005))\n" \
+    "    AND min(took, 0.05) - 0.01 * (1 - sticks) <= span / 3"
+#define IF_TIMED(growth) "CASE WHEN is_timed OR " growth " = 0 THEN " growth " END"
+#define RATE(name) ",\n  " IF_TIMED(name) " / seconds AS " name "_per_s"
 
 static const char rates[] =
-    "CREATE VIEW rates AS WITH shapes AS (SELECT layout" EACH_COUNTER(SHAPE) "\n"
+    "CREATE VIEW rates AS WITH shapes AS (SELECT layout" EACH_COUNTER(SHAPE) ",\n"
+    "  max(sticks AND metric IN ('rx_packets', 'rx_bytes', 'tx_bytes')) AS sticks\n"
     "  FROM field WHERE kind = 'counter' AND NOT far GROUP BY layout),\n"
     "steps AS (SELECT " WHEN_AND_WHERE ", m.baseline, s.link,\n"
     "  s.epoch = lag(s.epoch) OVER w AS comparable,\n"
     "  max(s.bits_per_s, lag(s.bits_per_s) OVER w) AS bits_per_s,\n"
     "  (r.before_ns - lag(r.before_ns) OVER w + (r.took_ns - lag(r.took_ns) OVER w) / 2) / 1e9\n"
-    "    AS span" EACH_COUNTER(GROWTH) "\n"
+    "    AS span, abs(r.took_ns - lag(r.took_ns) OVER w) / 2e9 AS shift,\n"
+    "  (r.took_ns + lag(r.took_ns) OVER w) / 2e9 AS took, sticks" EACH_COUNTER(GROWTH) "\n"
     READINGS "  LEFT JOIN shapes ON shapes.layout = s.layout\n"
     "  WHERE coalesce(r.rx_packets, r.tx_packets, r.rx_bytes, r.tx_bytes) IS NOT NULL\n"
     "  WINDOW w AS (PARTITION BY run.id, u.name ORDER BY r.sample, r.place)),\n"
     "timed AS (SELECT *, CASE WHEN comparable AND span > 0" EACH_COUNTER(NOT_BACK) "\n"
-    "  THEN span END AS seconds FROM steps WHERE NOT baseline)\n"
+    "  THEN span END AS seconds,\n  " IS_TIMED " AS is_timed\n"
+    "  FROM steps WHERE NOT baseline)\n"
     "SELECT time, unix_time, run, host, port, link AS state, seconds AS interval_s"
     EACH_COUNTER(RATE) ",\n"
-    "  max(rx_bytes, tx_bytes) * 800.0 / seconds / bits_per_s AS ifutil_percent FROM timed;\n";
+    "  " IF_TIMED("max(rx_bytes, tx_bytes)") " * 800.0 / seconds / bits_per_s AS ifutil_percent\n"
+    "FROM timed;\n";
 
 static const char changes[] =
     "CREATE VIEW metric_changes AS SELECT " WHEN_AND_WHERE ", f.metric, f.kind, f.far,\n"

@@ -223,3 +223,13 @@ replay() {
 	run -1 ibtop -f run.csv
 	assert_contains "$output" "CSV can't be replayed"
 }
+
+@test "the rates view leaves out the same badly timed steps as a replay" {
+	need sqlite3
+	ibtop --demo demo0 -o run.db --format none 0.02 8
+	sqlite3 run.db 'UPDATE reading SET took_ns = 12000000 WHERE sample IN (3, 4);
+		UPDATE reading SET rx_bytes = 1000 * sample WHERE rx_bytes IS NOT NULL'
+	assert_equal "$(sqlite3 run.db 'SELECT rx_bytes_per_s IS NULL FROM rates' | xargs)" \
+		"$(ibtop -f run.db --no-header --columns rx_bytes,state | awk '{ print $3 == "-" }' | xargs)"
+	assert_between "$(sqlite3 run.db 'SELECT count(*) FROM rates WHERE rx_bytes_per_s IS NULL')" 1 3
+}

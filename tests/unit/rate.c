@@ -3,6 +3,7 @@
 #include "unit/unit.h"
 
 #include "base/clock.h"
+#include "model/cell.h"
 #include "model/monitor.h"
 
 static const struct counter_shape wide = {64, true, 4}, narrow = {32, true, 4},
@@ -111,6 +112,31 @@ TEST(the_age_of_a_cached_count_is_no_delay)
     assert_int_equal(rate_step(&earlier, &later).status, VALUE_KNOWN);
 }
 
+/* One period of counts at 4 bytes a nanosecond, each as {before, moment of reading, after} in ms.
+ */
+static struct cell period_of(const double (*times)[3], size_t count)
+{
+    struct cell cell = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct reading reading = {.before_ns = (int64_t)(times[i][0] * 1e6),
+                                        .after_ns = (int64_t)(times[i][2] * 1e6)};
+        const struct datum datum = {.raw = (uint64_t)(times[i][1] * 1e6), .shape = wide};
+        cell_add_step(&cell, 1, cell_advance(&cell.near, &reading, &datum));
+    }
+    return cell;
+}
+
+TEST(a_period_of_several_steps_is_timed_by_its_two_ends)
+{
+    const double vague_start[][3] = {{0, 0, 5.5}, {6.5, 6.5, 6.6}, {7.5, 7.5, 7.6}};
+    const double vague_end[][3] = {{0, 0, 0.1}, {1, 1, 1.1}, {2, 7.5, 7.5}};
+    const double vague_middle[][3] = {{0, 0, 0.1}, {1, 1, 6.5}, {7.5, 7.5, 7.6}};
+    assert_int_equal(period_of(vague_start, 3).status, VALUE_UNTIMED);
+    assert_int_equal(period_of(vague_end, 3).status, VALUE_UNTIMED);
+    assert_int_equal(period_of(vague_middle, 3).status, VALUE_KNOWN);
+    assert_near(period_of(vague_middle, 3).value, 4e9, 1e4);
+}
+
 struct bench {
     struct monitor monitor;
     struct subject *subject;
@@ -207,6 +233,7 @@ int main(void)
         cmocka_unit_test(time_runs_between_midpoints_and_a_sudden_delay_is_not_trusted),
         cmocka_unit_test(no_delays_make_a_known_rate_wrong_by_more_than_a_third),
         cmocka_unit_test(the_age_of_a_cached_count_is_no_delay),
+        cmocka_unit_test(a_period_of_several_steps_is_timed_by_its_two_ends),
         cmocka_unit_test(ifutil_takes_the_busier_direction_follows_the_link_and_is_not_clamped),
         cmocka_unit_test(a_reset_is_not_hidden_by_a_counter_that_has_grown_back),
         cmocka_unit_test(a_regrouped_period_is_the_mean_of_its_known_parts),
