@@ -48,7 +48,7 @@ enum {
 };
 
 /* These numbers change freely: whatever is stored or sent uses the names. */
-enum __attribute__((packed)) metric_id {
+enum metric_id {
     METRIC_RX_PACKETS,
     METRIC_TX_PACKETS,
     METRIC_RX_BYTES,
