@@ -103,6 +103,14 @@ assert_no_spike() { assert_between "$(highest "$1" 7)" 45 56; }
 	lab 'while pgrep -x ibtop; do sleep 0.2; done'
 }
 
+@test "a process that was stopped goes on with the right rate, and makes up no samples" {
+	lab 'labset mlx5_0:1 tx=25000000000'
+	during mlx5_0 'kill -STOP $!; sleep 3; kill -CONT $!; rows 3'
+	assert_no_spike mlx5_0:1
+	assert_between "$(column_of mlx5_0:1 7 | grep -vx -- - | sort -g | head -n 1)" 44 51
+	assert_between "$(column_of mlx5_0:1 1 | wc -l)" 4 13
+}
+
 @test "a reloaded driver is followed" {
 	for source in auto sysfs; do
 		during "mlx5_0 --source $source" 'modprobe -r labhca; sleep 0.5; modprobe labhca; labset mlx5_0:1 tx=25000000000; rows 6'

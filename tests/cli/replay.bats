@@ -233,3 +233,19 @@ replay() {
 		"$(ibtop -f run.db --no-header --columns rx_bytes,state | awk '{ print $3 == "-" }' | xargs)"
 	assert_between "$(sqlite3 run.db 'SELECT count(*) FROM rates WHERE rx_bytes_per_s IS NULL')" 1 3
 }
+
+@test "a change to or from summer time moves the labels, and neither a rate nor a gap" {
+	local change
+	export TZ=CET-1CEST,M3.5.0,M10.5.0/3
+	for change in '1792890000 02:59:59+02:00 02:00:00+01:00' '1774746000 01:59:59+01:00 03:00:00+02:00'; do
+		# shellcheck disable=SC2086
+		set -- $change
+		synthesize "$1.db" busy 1 4 $(($1 - 3)) 1000
+		run -0 ibtop -f "$1.db" --time-format iso --no-header
+		assert_equal "$(cut -c 12-25 <<<"${lines[1]}") $(cut -c 12-25 <<<"${lines[2]}")" "$2 $3"
+		assert_equal "$(cut -c 26- <<<"$output")" "$(TZ=UTC ibtop -f "$1.db" --time-format iso --no-header | cut -c 26-)"
+		# A text log has only the times of day.
+		ibtop -f "$1.db" >log && touch -d "@$(($1 + 2))" log
+		assert_equal "$(ibtop -f log --time-format iso --no-header 2>/dev/null)" "$output"
+	done
+}
