@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <sched.h>
 #include <string.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -16,7 +15,7 @@
 #define PROGRESS_GAP_NS (200 * NS_PER_MS)
 
 enum {
-    THREADS_MAX = 4,
+    THREADS_MAX = 8,
     LINKS_FOR_A_THREAD = 1000
 };
 
@@ -35,16 +34,14 @@ struct sweep {
     void *context;
 };
 
-/* A limit that all links share is kept by one thread. */
+/* One for each rail, so that no CPU idles while the slowest ends; but one keeps a shared limit. */
 static size_t choose_thread_count(const struct ping_plan *plan)
 {
-    cpu_set_t cpus;
     size_t count = 1;
-    if (!plan->fits || plan->link_gap_ns || plan->options->in_flight ||
-        sched_getaffinity(0, sizeof(cpus), &cpus) < 0)
+    if (!plan->fits || plan->link_gap_ns || plan->options->in_flight)
         return count;
-    while (count < THREADS_MAX && count < (size_t)CPU_COUNT(&cpus) &&
-           count < plan->file->rail_count && count * LINKS_FOR_A_THREAD < plan->links.count)
+    while (count < THREADS_MAX && count < plan->file->rail_count &&
+           count * LINKS_FOR_A_THREAD < plan->links.count)
         count++;
     return count;
 }
