@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "model/monitor.h"
 
+#include "base/ranking.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -172,32 +173,22 @@ bool monitor_value(const struct monitor *monitor, const struct row *row, enum me
            row_latest(row, metric, value);
 }
 
-struct ranked {
-    struct row *row;
-    double value; /* -1 if unknown */
-    size_t place;
-};
-
-static int compare_ranked(const void *left, const void *right)
-{
-    const struct ranked *a = left, *b = right;
-    if (a->value != b->value)
-        return a->value > b->value ? -1 : 1;
-    return a->place < b->place ? -1 : 1;
-}
-
 void rows_sort(struct rows *rows, enum metric_id metric)
 {
-    struct ranked *ranks = memory_new(rows->count, sizeof(*ranks));
+    struct rank *ranks = memory_new(rows->count, sizeof(*ranks));
+    struct row **before = memory_new(rows->count, sizeof(struct row *));
     for (size_t i = 0; i < rows->count; i++) {
-        ranks[i] = (struct ranked){rows->items[i], -1, i};
+        double value = -1;
+        before[i] = rows->items[i];
         if (metric == METRIC_STATE)
-            ranks[i].value = rows->items[i]->link.state != LINK_UP;
+            value = before[i]->link.state != LINK_UP;
         else
-            row_latest(rows->items[i], metric, &ranks[i].value);
+            row_latest(before[i], metric, &value);
+        ranks[i] = (struct rank){-value, i};
     }
-    qsort(ranks, rows->count, sizeof(*ranks), compare_ranked);
+    ranks_sort(ranks, rows->count);
     for (size_t i = 0; i < rows->count; i++)
-        rows->items[i] = ranks[i].row;
+        rows->items[i] = before[ranks[i].place];
+    free(before);
     free(ranks);
 }

@@ -57,7 +57,7 @@ void action_cycle_units(struct ui *ui, int unused)
 {
     (void)unused;
     ui->style->units = (ui->style->units + 1) % UNITS_COUNT;
-    ui->list_is_stale = true;
+    list_build_columns(ui);
 }
 
 void action_zero(struct ui *ui, int unused)

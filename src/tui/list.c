@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "tui/list.h"
 
+#include "base/ranking.h"
 #include "base/text.h"
 #include "tui/ui.h"
 
@@ -56,52 +57,61 @@ static void split_filter(struct strings *terms, const char *filter)
             strings_add(terms, term);
 }
 
-struct ranked {
-    double value, tie_break; /* the lowest comes first */
-    const char *word;
-    size_t place;
-};
-
-static int compare_ranked(const void *left, const void *right, void *direction)
+/* Numbers go from high to low, and words from A to Z. The unknown comes last either way. */
+static void sort_by_number(const struct ui *ui, const struct column *column,
+                           double (*number)(const struct place *), int direction,
+                           struct rank *ranks)
 {
-    const struct ranked *a = left, *b = right;
-    if (a->value != b->value)
-        return a->value < b->value ? -1 : 1;
-    if (a->tie_break != b->tie_break)
-        return a->tie_break < b->tie_break ? -1 : 1;
-    const int order = a->word && b->word ? text_compare(a->word, b->word) * *(int *)direction : 0;
-    return order ? order : a->place < b->place ? -1 : 1;
+    for (struct rank *rank = ranks; rank < ranks + ui->list.count; rank++) {
+        const double value = number(&(struct place){ui, &ui->list.items[rank->place], column});
+        rank->value = isnan(value) ? HUGE_VAL : -value * direction;
+    }
+    ranks_sort(ranks, ui->list.count);
 }
 
-/* Numbers go from high to low, and words from A to Z. The unknown comes last either way. */
-static struct ranked rank(const struct place *place, size_t index, int direction)
+struct words {
+    const char **by_place;
+    int direction;
+};
+
+static int compare_words(const void *left, const void *right, void *context)
 {
-    const struct column *column = place->column;
-    struct ranked ranked = {.value = (double)index * direction, .place = index};
-    if (column->value) {
-        const double value = column->value(place);
-        const double tie_break = column->tie_break ? column->tie_break(place) : 0;
-        ranked.value = isnan(value) ? HUGE_VAL : -value * direction;
-        ranked.tie_break = isnan(tie_break) ? HUGE_VAL : -tie_break * direction;
-    } else if (column->word) {
-        ranked.word = column->word(place);
-        ranked.value = !ranked.word;
-    }
-    return ranked;
+    const struct words *words = context;
+    const size_t a = ((const struct rank *)left)->place, b = ((const struct rank *)right)->place;
+    const char *first = words->by_place[a], *second = words->by_place[b];
+    const int order =
+        first && second ? text_compare(first, second) * words->direction : !first - !second;
+    return order ? order : a < b ? -1 : 1;
+}
+
+static void sort_by_word(const struct ui *ui, const struct column *column, int direction,
+                         struct rank *ranks)
+{
+    struct words words = {memory_new(ui->list.count, sizeof(const char *)), direction};
+    for (size_t i = 0; i < ui->list.count; i++)
+        words.by_place[i] = column->word(&(struct place){ui, &ui->list.items[i], column});
+    qsort_r(ranks, ui->list.count, sizeof(*ranks), compare_words, &words);
+    free(words.by_place);
 }
 
 static void sort_entries(struct ui *ui, const struct list_state *state)
 {
     struct list *list = &ui->list;
     const struct column *column = &list->columns.items[state->sort];
-    int direction = state->is_reversed ? -1 : 1;
-    if (!list->count || (!column->value && !column->word && !state->is_reversed))
+    const int direction = state->is_reversed ? -1 : 1;
+    const bool is_by_place = !column->value && !column->word;
+    if (!list->count || (is_by_place && !state->is_reversed))
         return;
-    struct ranked *ranks = memory_resize(NULL, list->count, sizeof(*ranks));
+    struct rank *ranks = memory_resize(NULL, list->count, sizeof(*ranks));
     struct entry *sorted = memory_resize(NULL, list->capacity, sizeof(*sorted));
     for (size_t i = 0; i < list->count; i++)
-        ranks[i] = rank(&(struct place){ui, &list->items[i], column}, i, direction);
-    qsort_r(ranks, list->count, sizeof(*ranks), compare_ranked, &direction);
+        ranks[i] = (struct rank){.place = is_by_place ? list->count - 1 - i : i};
+    if (column->value && column->tie_break)
+        sort_by_number(ui, column, column->tie_break, direction, ranks);
+    if (column->value)
+        sort_by_number(ui, column, column->value, direction, ranks);
+    else if (column->word)
+        sort_by_word(ui, column, direction, ranks);
     for (size_t i = 0; i < list->count; i++)
         sorted[i] = list->items[ranks[i].place];
     free(list->items);
@@ -147,16 +157,22 @@ bool list_can_sort_by(const struct list *list, size_t column)
     return chosen && chosen->size.least && (!column || chosen->value || chosen->word);
 }
 
+void list_build_columns(struct ui *ui)
+{
+    ui->list.columns.count = 0;
+    ui_view(ui)->add_columns(ui, &ui->list.columns);
+}
+
 void list_build(struct ui *ui)
 {
     struct list *list = &ui->list;
     struct list_state *state = ui_state(ui);
     const struct view *view = ui_view(ui);
-    list->count = list->unfiltered = list->columns.count = list->totals.count = 0;
+    list->count = list->unfiltered = list->totals.count = 0;
     list->name_width = 0;
     split_filter(&list->terms, state->filter);
     view->add_entries(ui);
-    view->add_columns(ui, &list->columns);
+    list_build_columns(ui);
     if (state->sort >= list->columns.count)
         state->sort = 0;
     sort_entries(ui, state);

@@ -38,6 +38,8 @@ struct list {
 
 /* Builds ui->list anew. */
 void list_build(struct ui *ui);
+/* Enough after a change that leaves the entries and their order as they are. */
+void list_build_columns(struct ui *ui);
 void list_free(struct list *list);
 /* For views. The filter looks at the name and at `others`, which ends in NULL. */
 void list_add(struct ui *ui, struct entry entry, const char *name, const char *const *others);

@@ -53,8 +53,9 @@ int main(int argc, char **argv)
         columns_add_group(&style.columns, GROUP_TRAFFIC);
         made_up_cluster_init(&cluster, (unsigned)hosts, strcmp(argv[1], "fabric") == 0);
         struct output *stream = stream_new(&format_text, &style, false);
-        session.feed = sampler_new();
-        sampler_add(session.feed, &probe);
+        struct feed *feed = sampler_new();
+        sampler_add(feed, &probe);
+        session_set_feed(&session, feed, &error);
         session_add_output(
             &session,
             screen_new(&(struct screen_setup){.style = &style, .stream = stream}, &session));

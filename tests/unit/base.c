@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/lines.h"
 #include "base/number.h"
+#include "base/ranking.h"
 #include "base/text.h"
 #include "sample/pacer.h"
 
@@ -117,6 +118,26 @@ TEST(a_timed_run_has_its_exact_samples_and_ends_on_time)
     assert_true(pace(5000, 60000, 3, 30000, &last_ms) == 6 && last_ms == 60000);
 }
 
+TEST(ranks_come_in_order_and_equal_ones_stay_in_theirs)
+{
+    static const double special[] = {0.0, -0.0, HUGE_VAL, -HUGE_VAL, 1, -1, 5e-324};
+    static struct rank ranks[3000];
+    uint64_t seed = 3;
+    size_t sum = 0;
+    for (size_t i = 0; i < LENGTH(ranks); i++)
+        ranks[i] = (struct rank){
+            i % 3 ? ldexp((double)random_below(&seed, 2001) - 1000, (int)(i % 90) - 45) / 3
+                  : special[random_below(&seed, LENGTH(special))],
+            i};
+    ranks_sort(ranks, LENGTH(ranks));
+    for (size_t i = 0; i < LENGTH(ranks); i++) {
+        sum += ranks[i].place;
+        assert_true(!i || ranks[i - 1].value < ranks[i].value ||
+                    (ranks[i - 1].value == ranks[i].value && ranks[i - 1].place < ranks[i].place));
+    }
+    assert_int_equal(sum, LENGTH(ranks) * (LENGTH(ranks) - 1) / 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -124,6 +145,7 @@ int main(void)
         cmocka_unit_test(durations_take_units_and_nothing_else),
         cmocka_unit_test(summer_time_moves_the_label_and_its_offset_together),
         cmocka_unit_test(names_sort_naturally),
+        cmocka_unit_test(ranks_come_in_order_and_equal_ones_stay_in_theirs),
         cmocka_unit_test(foreign_text_is_made_harmless),
         cmocka_unit_test(lines_lose_their_endings_and_report_their_faults),
         cmocka_unit_test(a_timed_run_has_its_exact_samples_and_ends_on_time),
