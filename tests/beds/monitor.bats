@@ -156,7 +156,7 @@ assert_no_spike() { assert_between "$(highest "$1" 7)" 45 56; }
 @test "a --textfile disk that hangs holds up no sample" {
 	need mkfs.ext4 fsfreeze
 	lab 'modprobe -a loop ext4 crc32c_generic; truncate -s 8M /run/disk; mkfs.ext4 -q /run/disk; mkdir /run/text; mount -o loop /run/disk /run/text
-		ibtop mlx5_0 --textfile /run/text/ibtop.prom -i 0.2 >out &
+		ibtop mlx5_0:1 --textfile /run/text/ibtop.prom -i 0.2 >out &
 		until [ -e /run/text/ibtop.prom ]; do sleep 0.05; done
 		fsfreeze -f /run/text; before=$(wc -l <out); sleep 5; echo $(($(wc -l <out) - before)); fsfreeze -u /run/text
 		kill $!; wait $!'
