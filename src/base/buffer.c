@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Lengthens the text by `length` bytes and returns where they go. */
-static char *extend(struct buffer *buffer, size_t length)
+static inline char *extend(struct buffer *buffer, size_t length)
 {
     const size_t start = buffer->length;
     buffer->length += length;
@@ -42,6 +42,13 @@ void buffer_add_char(struct buffer *buffer, char character)
 void buffer_add_spaces(struct buffer *buffer, size_t count)
 {
     memset(extend(buffer, count), ' ', count);
+}
+
+void buffer_add_indented(struct buffer *buffer, size_t spaces, const char *bytes, size_t length)
+{
+    char *at = extend(buffer, spaces + length);
+    memset(at, ' ', spaces);
+    memcpy(at + spaces, bytes, length);
 }
 
 void buffer_format_list(struct buffer *buffer, const char *format, va_list arguments)

@@ -19,6 +19,7 @@ void buffer_add(struct buffer *buffer, const char *text);
 void buffer_add_bytes(struct buffer *buffer, const char *bytes, size_t length);
 void buffer_add_char(struct buffer *buffer, char character);
 void buffer_add_spaces(struct buffer *buffer, size_t count);
+void buffer_add_indented(struct buffer *buffer, size_t spaces, const char *bytes, size_t length);
 void buffer_format(struct buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 void buffer_format_list(struct buffer *buffer, const char *format, va_list arguments);
 /* Adds `separator` unless the buffer is empty, then `text`. */

@@ -39,14 +39,6 @@ char *memory_format(const char *format, ...)
     return checked(length < 0 ? NULL : text);
 }
 
-void *memory_grow(void *items, size_t count, size_t *capacity, size_t size)
-{
-    if (count < *capacity)
-        return items;
-    *capacity = count + count / 2 + 8;
-    return memory_resize(items, *capacity, size);
-}
-
 void strings_add(struct strings *strings, const char *text)
 {
     VECTOR_PUSH(strings, memory_copy_text(text));

@@ -14,8 +14,15 @@ void *memory_new(size_t count, size_t size) NEVER_NULL;
 void *memory_resize(void *block, size_t count, size_t size) NEVER_NULL;
 char *memory_copy_text(const char *text) NEVER_NULL;
 char *memory_format(const char *format, ...) PRINTF_LIKE(1) NEVER_NULL;
+
 /* Returns `items`, moved if need be, with room for one more than `count`. */
-void *memory_grow(void *items, size_t count, size_t *capacity, size_t size) NEVER_NULL;
+static inline void *memory_grow(void *items, size_t count, size_t *capacity, size_t size)
+{
+    if (items && count < *capacity)
+        return items;
+    *capacity = count + count / 2 + 8;
+    return memory_resize(items, *capacity, size);
+}
 
 /* A zeroed vector is empty. To name one: struct ids { VECTOR_OF(uint32_t); }. */
 #define VECTOR_OF(type)                                                                            \

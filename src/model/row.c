@@ -36,15 +36,6 @@ enum value_status row_status(const struct row *row, enum metric_id metric)
     return row->cells[metric] ? row->cells[metric]->status : VALUE_PENDING;
 }
 
-bool row_latest(const struct row *row, enum metric_id metric, double *value)
-{
-    const struct cell *cell = row->cells[metric];
-    if (!cell || cell->status != VALUE_KNOWN)
-        return false;
-    *value = cell->value;
-    return true;
-}
-
 const char *row_text(const struct row *row, enum metric_id metric)
 {
     if (metric == METRIC_STATE)

@@ -67,7 +67,14 @@ void row_free(struct row *row);
 
 /* The status of the latest value, however old. A screen shows these. */
 enum value_status row_status(const struct row *row, enum metric_id metric);
-bool row_latest(const struct row *row, enum metric_id metric, double *value);
+static inline bool row_latest(const struct row *row, enum metric_id metric, double *value)
+{
+    const struct cell *cell = row->cells[metric];
+    if (!cell || cell->status != VALUE_KNOWN)
+        return false;
+    *value = cell->value;
+    return true;
+}
 /* A KIND_TEXT metric; NULL if unknown. */
 const char *row_text(const struct row *row, enum metric_id metric);
 /* The device's own total of a counter, in base units, both ends added. False if stuck, too. */

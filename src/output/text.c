@@ -31,16 +31,16 @@ void text_add_label(const struct page *page, const char *label, const char *name
 {
     const size_t length = strlen(label);
     buffer_add_bytes(out, label, length);
-    buffer_add_spaces(out, length < time_width(page) ? time_width(page) - length + 1 : 1);
-    buffer_add(out, name);
+    buffer_add_indented(out, length < time_width(page) ? time_width(page) - length + 1 : 1, name,
+                        strlen(name));
 }
 
 void text_add_field(struct buffer *out, size_t *end, enum metric_id metric, const char *text,
                     size_t length)
 {
     *end += column_width(metric);
-    buffer_add_spaces(out, out->length + length < *end ? *end - out->length - length : 1);
-    buffer_add_bytes(out, text, length);
+    buffer_add_indented(out, out->length + length < *end ? *end - out->length - length : 1, text,
+                        length);
 }
 
 /* A space in a name from a file must not start another field. */

@@ -125,7 +125,7 @@ static void ask_ahead(struct lanes *lanes)
             lanes->asked += !sent;
             return;
         }
-        slot->probe->ops->ask(slot->probe, &lanes->tick);
+        slot->has_asked = slot->probe->ops->ask(slot->probe, &lanes->tick);
         sent++;
     }
 }
@@ -158,7 +158,7 @@ static struct slot *finish_round(struct lanes *lanes, struct sample *scratch, in
         if (!is_for_shared_lane(lanes, slot))
             continue;
         if (collecting) {
-            if (!slot->probe->ops->collect || collect_slot(lanes, slot, &now_ns))
+            if (!slot->has_asked || collect_slot(lanes, slot, &now_ns))
                 continue;
             read_slot(lanes, slot, &slot->tick, scratch, now_ns);
             return slot;
@@ -179,7 +179,6 @@ static struct slot *finish_round(struct lanes *lanes, struct sample *scratch, in
 
 static void sleep_until(struct lanes *lanes, int64_t due_ns)
 {
-    const struct timespec until = clock_timespec(due_ns);
     const bool may_deliver =
         lanes->schedule.listener_is_brief && !lanes->schedule.burst_ns && !lanes->ended;
     if (lanes->must_notify && may_deliver && loop_try_enter(lanes->loop)) {
@@ -190,10 +189,8 @@ static void sleep_until(struct lanes *lanes, int64_t due_ns)
     } else if (lanes->must_notify) {
         unlock(lanes);
         pthread_mutex_lock(&lanes->lock);
-    } else if (due_ns) {
-        pthread_cond_timedwait(&lanes->wake_shared, &lanes->lock, &until);
     } else {
-        pthread_cond_wait(&lanes->wake_shared, &lanes->lock);
+        bell_wait(&lanes->wake_shared, &lanes->lock, due_ns);
     }
 }
 
@@ -312,7 +309,6 @@ void lanes_init(struct lanes *lanes)
                             .host = {host_add, host_progress, host_fail, host_is_stopping},
                             .pending = memory_new(1, sizeof(struct sample))};
     pthread_mutex_init(&lanes->lock, NULL);
-    thread_init_condition(&lanes->wake_shared);
     thread_init_condition(&lanes->wake_alone);
     thread_init_condition(&lanes->thread_ended);
 }

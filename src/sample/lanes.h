@@ -8,6 +8,7 @@
 #ifndef IBTOP_SAMPLE_LANES_H
 #define IBTOP_SAMPLE_LANES_H
 
+#include "base/bell.h"
 #include "sample/pacer.h"
 #include "source/probe.h"
 
@@ -20,6 +21,7 @@ struct slot {
     bool alone;       /* has a lane of its own */
     bool returning;   /* that lane has ended: the shared one takes it from its next round on */
     bool wanted;      /* that lane should read it */
+    bool has_asked;   /* its replies are to be collected in this round */
     bool awaited;     /* the open sample waits for it */
     bool delivered;   /* it has been read since the last sample went out */
     bool told;        /* the user knows that it is slow */
@@ -31,7 +33,8 @@ struct slot {
 
 struct lanes {
     pthread_mutex_t lock;
-    pthread_cond_t wake_shared, wake_alone, thread_ended;
+    struct bell wake_shared;
+    pthread_cond_t wake_alone, thread_ended;
     int event_fd; /* tells the loop of samples, progress and the end */
     bool must_notify;
     struct loop *loop;

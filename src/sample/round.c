@@ -155,6 +155,6 @@ void round_publish_if_ready(struct lanes *lanes, int64_t now_ns)
     lanes->pending = lanes->spare.count ? lanes->spare.items[--lanes->spare.count]
                                         : memory_new(1, sizeof(struct sample));
     lanes->sample_open = false;
-    pthread_cond_signal(&lanes->wake_shared);
+    bell_ring(&lanes->wake_shared);
     lanes->must_notify = true;
 }

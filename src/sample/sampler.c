@@ -37,7 +37,7 @@ static void exchange_samples(struct sampler *sampler)
         VECTOR_PUSH(&sampler->taken, *sample);
     lanes->finished.count = lanes->finished_data = 0;
     if (was_backed_up)
-        pthread_cond_signal(&lanes->wake_shared);
+        bell_ring(&lanes->wake_shared);
 }
 
 static void set_timer(const struct sampler *sampler, int64_t due_ns)
@@ -122,7 +122,7 @@ static bool start(struct feed *feed, struct loop *loop, const struct schedule *s
 
 static void unlock_and_replan(struct sampler *sampler)
 {
-    pthread_cond_signal(&sampler->lanes.wake_shared);
+    bell_ring(&sampler->lanes.wake_shared);
     pthread_mutex_unlock(&sampler->lanes.lock);
     sampler->timer.deadline_ns = 1;
 }
@@ -152,7 +152,7 @@ static bool stop_threads(struct lanes *lanes)
     const struct timespec until = clock_timespec(clock_now_ns() + 100 * NS_PER_MS);
     pthread_mutex_lock(&lanes->lock);
     lanes->stopping = true;
-    pthread_cond_broadcast(&lanes->wake_shared);
+    bell_ring(&lanes->wake_shared);
     pthread_cond_broadcast(&lanes->wake_alone);
     while (lanes->threads &&
            pthread_cond_timedwait(&lanes->thread_ended, &lanes->lock, &until) == 0)

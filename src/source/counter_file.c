@@ -41,11 +41,9 @@ static bool is_in_sysfs(int fd)
     return fstatfs(fd, &system) == 0 && system.f_type == SYSFS_MAGIC;
 }
 
-bool counter_file_read_text(struct counter_file *file, const struct sysroot *root, char *out,
-                            size_t size)
+static bool open_and_read(struct counter_file *file, const struct sysroot *root, char *out,
+                          size_t size)
 {
-    if (file->fd >= 0)
-        return sysfs_reread(file->fd, out, size);
     const int fd = sysfs_open(root, "%s", file->path);
     *out = '\0';
     if (fd < 0)
@@ -58,6 +56,12 @@ bool counter_file_read_text(struct counter_file *file, const struct sysroot *roo
         close(fd);
     errno = cause;
     return done;
+}
+
+bool counter_file_read_text(struct counter_file *file, const struct sysroot *root, char *out,
+                            size_t size)
+{
+    return file->fd >= 0 ? sysfs_reread(file->fd, out, size) : open_and_read(file, root, out, size);
 }
 
 static int read_value(struct counter_file *file, const struct sysroot *root, uint64_t *value)

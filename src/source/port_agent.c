@@ -58,11 +58,6 @@ bool port_agent_open(struct port_agent *agent, const struct port *port, uint32_t
     return true;
 }
 
-bool port_agent_is_open(const struct port_agent *agent)
-{
-    return agent->channel.fd >= 0;
-}
-
 void port_agent_close(struct port_agent *agent)
 {
     channel_close(&agent->channel);

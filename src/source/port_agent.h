@@ -19,7 +19,6 @@ struct port_agent {
 /* Opens the channel and asks what the agent can do. On failure `traffic` says why. */
 bool port_agent_open(struct port_agent *agent, const struct port *port, uint32_t lid,
                      struct traffic *traffic);
-bool port_agent_is_open(const struct port_agent *agent);
 void port_agent_close(struct port_agent *agent);
 /* Sends the traffic request, unless one is in flight. */
 void port_agent_ask_traffic(struct port_agent *agent);
@@ -28,6 +27,11 @@ bool port_agent_read_traffic(struct port_agent *agent, int wait_ms, struct traff
 /* One query, waited for. */
 bool port_agent_query(struct port_agent *agent, enum pma_attribute attribute,
                       struct pma_mad *reply);
+
+static inline bool port_agent_is_open(const struct port_agent *agent)
+{
+    return agent->channel.fd >= 0;
+}
 
 enum {
     PORT_AGENT_TIMEOUT_MS = 1000

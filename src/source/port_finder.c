@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/clock.h"
 #include "base/map.h"
+#include "source/counter_file.h"
 
 #include <string.h>
 
@@ -13,7 +14,9 @@ struct port_finder {
     struct selection selection;
     enum source_choice choice;
     struct map watched;
-    struct buffer devices; /* their names at the last look */
+    struct buffer devices;      /* their names at the last look */
+    struct counter_file events; /* counts the kernel's announcements, of any device */
+    uint64_t listed_events;     /* that count when the devices were last listed, or 0 */
     int64_t next_ns, settled_ns;
 };
 
@@ -39,11 +42,16 @@ static void add_new_ports(struct port_finder *self, const struct tick *tick)
     VECTOR_FREE(&ports);
 }
 
-static bool devices_changed(struct port_finder *self)
+/* The kernel announces each device that it adds or renames, so without news there is no listing. */
+static bool devices_changed(struct port_finder *self, int64_t now_ns)
 {
+    uint64_t events = 0;
+    counter_file_read(&self->events, &self->root, now_ns, &events);
+    if (events && events == self->listed_events)
+        return false;
     struct strings names = {0};
     struct buffer devices = {0};
-    sysfs_list(&self->root, &names, PORT_CLASS_PATH);
+    self->listed_events = sysfs_list(&self->root, &names, PORT_CLASS_PATH) ? events : 0;
     VECTOR_EACH (name, &names)
         buffer_join(&devices, "/", *name);
     strings_free(&names);
@@ -60,7 +68,7 @@ static void look(struct probe *probe, const struct tick *tick, struct sample *sa
     if (tick->due_ns < self->next_ns)
         return;
     self->next_ns = tick->due_ns + 2 * NS_PER_S;
-    const bool changed = devices_changed(self);
+    const bool changed = devices_changed(self, tick->due_ns);
     /* A device's ports and network interface appear a little after it. */
     if (changed && !tick->is_baseline)
         self->settled_ns = tick->due_ns + 10 * NS_PER_S;
@@ -76,6 +84,7 @@ static void close_finder(struct probe *probe)
     spec_free(&self->selection.spec);
     map_free(&self->watched, NULL);
     buffer_free(&self->devices);
+    counter_file_free(&self->events);
     free(self);
 }
 
@@ -89,6 +98,7 @@ struct probe *port_finder_new(const struct sysroot *root, struct selection *sele
         .root = *root,
         .selection = *selection,
         .choice = choice};
+    counter_file_init(&self->events, "/sys/kernel", sysroot_is_live(root) ? "uevent_seqnum" : NULL);
     selection->spec = (struct spec){0};
     return &self->probe;
 }

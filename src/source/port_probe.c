@@ -22,7 +22,6 @@ struct port_probe {
     struct traffic last;   /* the last one put in a sample */
     uint32_t last_epoch;
     struct burst *burst;
-
     struct traffic collected;
     bool has_collected;
 };
@@ -157,8 +156,7 @@ static void put_reading(struct port_probe *self, const struct traffic *traffic,
     reading->before_ns = traffic->before_ns;
     reading->after_ns = traffic->after_ns;
     reading->epoch = epoch;
-    for (size_t i = 0; i < TRAFFIC_COUNTERS; i++)
-        sample_put_datum(sample, traffic->data[i]);
+    sample_put_data(sample, traffic->data, TRAFFIC_COUNTERS);
     if (traffic->problem)
         sample_put_problem(sample, traffic->problem);
     else if (self->last_epoch && epoch != self->last_epoch && self->reader.move_cause &&
@@ -214,18 +212,17 @@ static void take_sample(struct port_probe *self, const struct tick *tick, struct
     }
 }
 
-static void ask(struct probe *probe, const struct tick *tick)
+static bool ask(struct probe *probe, const struct tick *tick)
 {
     (void)tick;
-    port_reader_ask(&self_of(probe)->reader);
+    return port_reader_ask(&self_of(probe)->reader);
 }
 
 static void collect(struct probe *probe, const struct tick *tick)
 {
     struct port_probe *self = self_of(probe);
-    self->has_collected = port_agent_is_open(&self->reader.agent);
-    if (self->has_collected)
-        read_promptly(self, tick, &self->collected);
+    read_promptly(self, tick, &self->collected);
+    self->has_collected = true;
 }
 
 static void read_port(struct probe *probe, const struct tick *tick, struct sample *sample)

@@ -95,10 +95,12 @@ void port_reader_close(struct port_reader *reader)
     reader->is_open = false;
 }
 
-void port_reader_ask(struct port_reader *reader)
+bool port_reader_ask(struct port_reader *reader)
 {
-    if (port_agent_is_open(&reader->agent))
-        port_agent_ask_traffic(&reader->agent);
+    if (!port_agent_is_open(&reader->agent))
+        return false;
+    port_agent_ask_traffic(&reader->agent);
+    return true;
 }
 
 static void leave_agent(struct port_reader *reader, const char *cause)

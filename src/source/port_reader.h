@@ -29,7 +29,8 @@ void port_reader_init(struct port_reader *reader, const struct sysroot *root,
 /* Reads the link and picks the source. False if the port isn't there. */
 bool port_reader_open(struct port_reader *reader, int64_t now_ns);
 void port_reader_close(struct port_reader *reader);
-void port_reader_ask(struct port_reader *reader);
+/* False if it is not read by MAD now. */
+bool port_reader_ask(struct port_reader *reader);
 /* A failed MAD moves it to sysfs; a lost device is opened again if it is back. */
 void port_reader_read(struct port_reader *reader, int64_t now_ns, struct traffic *traffic);
 /* Follows a change of state or LID, and goes back to MADs when it can. True if the source changed.

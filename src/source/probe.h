@@ -30,9 +30,10 @@ struct tick {
 };
 
 struct probe_ops {
-    /* Optional. Sends requests ahead of `read`, so that several are in flight. Must not block. */
-    void (*ask)(struct probe *probe, const struct tick *tick);
-    /* Optional. Takes the replies, before any other probe's slower work can make them late. */
+    /* Optional. Sends requests ahead, so that several are in flight; false if none. Must not block.
+     */
+    bool (*ask)(struct probe *probe, const struct tick *tick);
+    /* With `ask`. Takes the replies, before any other probe's slower work can make them late. */
     void (*collect)(struct probe *probe, const struct tick *tick);
     /* Also works without the two above. May block: a probe that proves slow gets a thread of its
      * own. */

@@ -34,7 +34,7 @@ struct outcome {
     bool stalled;
 };
 
-static struct outcome read_here(int fd, char *out, size_t size)
+static inline struct outcome read_here(int fd, char *out, size_t size)
 {
     const int64_t start_ns = coarse_now_ns();
     const ssize_t length = pread(fd, out, size, 0);
@@ -82,7 +82,8 @@ ssize_t stall_pread(int fd, char *out, size_t size)
         QUICK_READS_TO_TRUST = 16
     };
     static _Thread_local unsigned distrust;
-    const struct outcome outcome = (distrust ? read_through_child : read_here)(fd, out, size);
+    const struct outcome outcome =
+        distrust ? read_through_child(fd, out, size) : read_here(fd, out, size);
     if (outcome.stalled)
         distrust = QUICK_READS_TO_TRUST;
     else if (distrust)

@@ -120,6 +120,14 @@ assert_no_spike() { assert_between "$(highest "$1" 7)" 45 56; }
 	done
 }
 
+@test "devices that are added or renamed in a quiet spell are found" {
+	lab_reload devices=1
+	during '' 'rows 15; rdma dev set mlx5_0 name ibp1s0; rows 20'
+	assert_contains "$output" ibp1s0:1
+	during '' 'rows 15; modprobe -r labhca; modprobe labhca devices=2; labset mlx5_1:1 tx=25000000000; rows 50'
+	assert_near "$(last_few mlx5_1:1 7)" 50 2
+}
+
 @test "32-bit counters give rates until they stick" {
 	lab_reload devices=1 extended=0
 	for source in auto mad; do

@@ -42,11 +42,12 @@ static void work(struct fake *fake, const atomic_bool *hangs)
     fake->in_use = false;
 }
 
-static void ask(struct probe *probe, const struct tick *tick)
+static bool ask(struct probe *probe, const struct tick *tick)
 {
     (void)tick;
     static atomic_bool never;
     work(CONTAINER_OF(probe, struct fake, probe), &never);
+    return true;
 }
 
 static void collect(struct probe *probe, const struct tick *tick)
