@@ -90,7 +90,7 @@ struct courier *courier_start(const struct courier_plan *plan, struct error *err
     if (thread_start(&courier->thread, serve, courier))
         return courier;
     release(courier);
-    error_set(error, "can't start a thread; raise 'ulimit -u' or 'ulimit -v'");
+    thread_explain_failure(error);
     return NULL;
 }
 

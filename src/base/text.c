@@ -38,10 +38,15 @@ bool text_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+static bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
 static size_t count_digits(const char *text)
 {
     size_t count = 0;
-    while (text[count] >= '0' && text[count] <= '9')
+    while (is_digit(text[count]))
         count++;
     return count;
 }
@@ -52,11 +57,11 @@ int text_compare(const char *left, const char *right)
     size_t same = 0;
     while (left[same] && left[same] == right[same])
         same++;
-    while (same && count_digits(left + same - 1))
+    while (same && is_digit(left[same - 1]))
         same--;
     const char *a = left + same, *b = right + same;
     while (*a && *b) {
-        if (!count_digits(a) || !count_digits(b)) {
+        if (!is_digit(*a) || !is_digit(*b)) {
             if (*a != *b)
                 break;
             a++, b++;

@@ -37,6 +37,11 @@ bool thread_start_detached(void *(*run)(void *), void *argument)
     return thread_start(&thread, run, argument) && pthread_detach(thread) == 0;
 }
 
+bool thread_explain_failure(struct error *error)
+{
+    return error_set(error, "can't start a thread; raise 'ulimit -u' or 'ulimit -v'");
+}
+
 void thread_init_condition(pthread_cond_t *condition)
 {
     pthread_condattr_t attributes;

@@ -3,12 +3,16 @@
 #ifndef IBTOP_BASE_THREAD_H
 #define IBTOP_BASE_THREAD_H
 
+#include "base/error.h"
+
 #include <pthread.h>
 #include <stdbool.h>
 #include <sys/types.h>
 
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 bool thread_start_detached(void *(*run)(void *), void *argument);
+/* Sets the error for a start that failed, and returns false. */
+bool thread_explain_failure(struct error *error);
 /* Its timed waits go by the monotonic clock. */
 void thread_init_condition(pthread_cond_t *condition);
 pid_t thread_id(void);

@@ -46,7 +46,7 @@ struct bench_job {
     enum bench_test test;
     const struct sysroot *root;
     const struct cluster *cluster; /* NULL for this host alone */
-    struct log_folder *log;        /* for what the tools print; or NULL */
+    struct log_folder *log;        /* for what the tools print */
     const char *devices;           /* a SPEC; for tcp, a list of interfaces */
     struct limit min, max;
     int64_t duration_ns, timeout_ns;

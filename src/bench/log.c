@@ -24,7 +24,7 @@ void bench_log_add_round(struct crew *crew, const struct tasks *tasks, const cha
 {
     struct buffer text = {0};
     char name[48];
-    if (!crew->job->log || !crew->job->log->path)
+    if (!crew->job->log->path)
         return;
     buffer_format(&text, "# %s\n", title);
     VECTOR_EACH (task, tasks)

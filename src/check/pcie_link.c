@@ -169,24 +169,13 @@ static const struct part *find_narrowest(const struct judge *judge, const struct
     return narrowest;
 }
 
-/* A Socket Direct card feeds one port through two slots. */
-static size_t count_slots(const struct judge *judge, const struct part *adapter)
-{
-    const char *card = part_text(adapter, TRAIT_CARD), *slot = part_text(adapter, TRAIT_PARENT);
-    VECTOR_EACH (other, &judge->inventory->parts[PART_ADAPTER])
-        if (*card && part_is(*other, TRAIT_CARD, card) &&
-            strcmp(part_text(*other, TRAIT_PARENT), slot) != 0)
-            return 2;
-    return 1;
-}
-
 void pcie_check_bandwidth(struct judge *judge, const struct part *adapter)
 {
     const double needed = (double)needed_mbits(judge, adapter);
     if (needed <= 0 || !part_serves_jobs(judge, adapter) || !needs_shape(judge, adapter))
         return;
     const struct part *narrowest = find_narrowest(judge, adapter);
-    const size_t slots = count_slots(judge, adapter);
+    const size_t slots = *part_text(adapter, TRAIT_SECOND_SLOT) ? 2 : 1;
     const double carried = carried_mbits(shape_now(narrowest)) * (double)slots;
     const bool could_do_better = carried < carried_mbits(shape_best(adapter)) * (double)slots;
     judge_add(

@@ -2,7 +2,6 @@
 #include "check/report_text.h"
 
 #include "base/colour.h"
-
 #include "cluster/hostlist.h"
 
 #include <string.h>
@@ -18,6 +17,11 @@ static const struct {
     [RESULT_WARN] = {"WARN", COLOUR_WARNING, "warning", "warnings"},
     [RESULT_FAIL] = {"FAIL", COLOUR_FAULT, "failure", "failures"},
 };
+
+static void add_label(enum result_status status, struct report_style style, struct buffer *out)
+{
+    colour_add(out, style.has_colour, statuses[status].colour, statuses[status].label);
+}
 
 static size_t count_hosts(const struct report *report)
 {
@@ -47,8 +51,7 @@ static void add_verdict(const struct report *report, struct report_style style, 
     if (report->is_incomplete && !report->totals[RESULT_FAIL])
         buffer_add(out, "UNKNOWN");
     else
-        colour_add(out, style.has_colour, statuses[find_worst(report)].colour,
-                   statuses[find_worst(report)].label);
+        add_label(find_worst(report), style, out);
     if (count_hosts(report) > 1)
         buffer_format(out, " %zu hosts", count_hosts(report));
     else if (host)
@@ -87,8 +90,7 @@ static size_t add_entry(const struct report *report, size_t first, struct report
         end++;
     const size_t named =
         result->status < RESULT_WARN && end - first > SKIPS_NAMED ? 1 : end - first;
-    colour_add(out, style.has_colour, statuses[result->status].colour,
-               statuses[result->status].label);
+    add_label(result->status, style, out);
     buffer_format(out, " %s ", result->check);
     if (count_hosts(report) > 1 && **entry->hosts.items) {
         hostlist_fold((char *const *)entry->hosts.items, entry->hosts.count, out);
@@ -111,7 +113,7 @@ static void add_folded_passes(const struct report *report, size_t first, struct 
                               struct buffer *out)
 {
     size_t count = 0;
-    colour_add(out, style.has_colour, statuses[RESULT_PASS].colour, statuses[RESULT_PASS].label);
+    add_label(RESULT_PASS, style, out);
     for (size_t i = first; i < report->count; i++) {
         const char *check = report->items[i]->result.check;
         const size_t length = strcspn(check, ".");

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* `ibtop bench`: its options. */
 #include "base/colour.h"
-
 #include "bench/bench.h"
 #include "bench/log.h"
 #include "bench/worker.h"

@@ -6,6 +6,7 @@
 #include "inventory/pci_config.h"
 #include "source/cpu_list.h"
 #include "source/pci.h"
+#include "source/port_facts.h"
 
 #include <errno.h>
 #include <string.h>
@@ -97,7 +98,7 @@ static void count_interrupts(const struct gathering *gathering, struct part *par
 static void add_adapter(const struct gathering *gathering, const struct port *port)
 {
     struct pci_device device;
-
+    char second_slot[PCI_ADDRESS_SIZE];
     if (!*port->pci || inventory_find(gathering->inventory, PART_ADAPTER, port->pci))
         return;
     const bool is_listed = pci_describe(gathering->root, port->pci, &device);
@@ -105,7 +106,8 @@ static void add_adapter(const struct gathering *gathering, const struct port *po
     if (!is_listed)
         gather_fail(part, TRAIT_IOMMU, "folder for it in " PCI_DEVICES_PATH, ENOENT);
     part_set(part, TRAIT_LABEL, port->device);
-    gather_text(gathering, part, TRAIT_CARD, port->device_path, "sys_image_guid");
+    port_find_second_slot(gathering->root, port, second_slot);
+    part_set(part, TRAIT_SECOND_SLOT, second_slot);
     count_interrupts(gathering, part);
 }
 

@@ -67,7 +67,7 @@ const struct trait_spec trait_specs[TRAIT_COUNT] = {
     [TRAIT_DCQCN_NOTIFICATION] = {.name = "dcqcn_notification"},
     [TRAIT_LABEL] = {.name = "label"},
     [TRAIT_PARENT] = {.name = "parent"},
-    [TRAIT_CARD] = {.name = "card"},
+    [TRAIT_SECOND_SLOT] = {.name = "second_slot"},
     [TRAIT_NUMA] = {.name = "numa"},
     [TRAIT_ANSWERS] = {.name = "answers"},
     [TRAIT_GENERATION] = {.name = "generation"},

@@ -75,9 +75,9 @@ enum trait {
     TRAIT_DCQCN_REACTION,
     TRAIT_DCQCN_NOTIFICATION,
     /* A PCI device */
-    TRAIT_LABEL,  /* mlx5_0, gpu3 */
-    TRAIT_PARENT, /* the bridge above it */
-    TRAIT_CARD,   /* the same for each function of one adapter */
+    TRAIT_LABEL,       /* mlx5_0, gpu3 */
+    TRAIT_PARENT,      /* the bridge above it */
+    TRAIT_SECOND_SLOT, /* the address of a Socket Direct card's other half, or "" */
     TRAIT_NUMA,
     TRAIT_ANSWERS,
     TRAIT_GENERATION,

@@ -86,7 +86,7 @@ static bool start_workers(struct sweep *sweep, struct ping_plan *plan, struct er
     for (; sweep->started < count; sweep->started++, sweep->running++)
         if (!thread_start(&sweep->workers[sweep->started].thread, work,
                           &sweep->workers[sweep->started]))
-            return error_set(error, "can't start a thread; raise 'ulimit -u'");
+            return thread_explain_failure(error);
     return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "base/thread.h"
 #include "sample/lanes.h"
 
 #include <errno.h>
@@ -117,7 +118,7 @@ static bool start(struct feed *feed, struct loop *loop, const struct schedule *s
     pthread_mutex_lock(&lanes->lock);
     const bool started = lanes_start(lanes);
     pthread_mutex_unlock(&lanes->lock);
-    return started || error_set(error, "can't start a thread; raise 'ulimit -u' or 'ulimit -v'");
+    return started || thread_explain_failure(error);
 }
 
 static void unlock_and_replan(struct sampler *sampler)

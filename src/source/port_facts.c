@@ -63,21 +63,27 @@ static bool is_in_other_slot(const char *address, const char *own)
     return colon && strncmp(address, own, (size_t)(colon - own) + 1) != 0;
 }
 
+/* A virtual function may be on a bus of its own, but has no link. */
+static bool has_link(const struct sysroot *root, const char *address)
+{
+    return pci_link_rate(pci_current_link(root, address)) > 0;
+}
+
 void port_find_second_slot(const struct sysroot *root, const struct port *port,
                            char address[PCI_ADDRESS_SIZE])
 {
     struct strings devices = {0};
     char card[24], other[sizeof(card)], at[PCI_ADDRESS_SIZE];
     *address = '\0';
-    if (sysfs_read(root, card, sizeof(card), "%s/sys_image_guid", port->device_path) &&
+    if (has_link(root, port->pci) &&
+        sysfs_read(root, card, sizeof(card), "%s/sys_image_guid", port->device_path) &&
         card[strspn(card, "0:")])
         sysfs_list(root, &devices, PORT_CLASS_PATH);
-    /* A virtual function may be on a bus of its own, but has no link. */
     VECTOR_EACH (device, &devices)
         if (sysfs_read(root, other, sizeof(other), PORT_CLASS_PATH "/%s/sys_image_guid", *device) &&
             strcmp(other, card) == 0 &&
             sysfs_read_link(root, at, sizeof(at), PORT_CLASS_PATH "/%s/device", *device) &&
-            is_in_other_slot(at, port->pci) && pci_link_rate(pci_current_link(root, at)))
+            is_in_other_slot(at, port->pci) && has_link(root, at))
             text_copy(address, PCI_ADDRESS_SIZE, at);
     strings_free(&devices);
 }

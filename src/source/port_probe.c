@@ -142,7 +142,6 @@ static void refresh_subject(struct port_probe *self)
     self->subject->named = self->standing == STANDING_NAMED;
     subject_set(self->subject, FACT_SOURCE, port_reader_source(reader));
     self->state = reader->link.link.state;
-
     self->epoch = reader->epoch;
 }
 

@@ -90,6 +90,16 @@ PASS advice 4, gpu 12, host 6, log 3, pcie 22, port 11 (--verbose shows them)'
 	assert_equal "$(results NOTE)" 'advice.interrupts mlx5_0'
 }
 
+@test "a Socket Direct adapter's two slots carry its port's rate" {
+	pci_put 0000:04:00.0 {current,max}_link_width=8
+	pci_put 0000:14:00.0 {current,max}_link_width=8
+	check -v
+	assert_matches "$output" 'NOTE pcie.bandwidth mlx5_0 [^ ]* 252 Gb/s through Gen5 x8'
+	echo 0002:c903:0000:0001 | tee root/sys/class/infiniband/mlx5_{0,1}/sys_image_guid >/dev/null
+	check -v
+	assert_matches "$output" 'PASS pcie.bandwidth mlx5_0 [^ ]* 504 Gb/s through two slots of Gen5 x8'
+}
+
 @test "setpci takes the printed fixes, and they mend what was found" {
 	need_library PCI INIH
 	need setpci

@@ -39,8 +39,10 @@ bool fuzz_bench_hosts(const struct fuzz_input *input)
     char *script = input->text;
     const char *first = strsep(&script, "\n");
     struct cluster cluster = three_hosts();
-    struct bench_job job = {
-        .root = &root, .cluster = &cluster, .all_sizes = strchr(first, '+') != NULL};
+    struct bench_job job = {.log = &(struct log_folder){0},
+                            .root = &root,
+                            .cluster = &cluster,
+                            .all_sizes = strchr(first, '+') != NULL};
     struct bench_outcome outcome = {0};
     struct error error = {0};
     bool has_pass = false;

@@ -38,7 +38,7 @@ static const char healthy[] =
     "netdev|eth0" WIRE ";netdev|eth1" WIRE ";"
     "bridge|root|parent=|acs=29" LINK ";bridge|usp|parent=root|acs=none" LINK ";"
     "bridge|dsp0|parent=usp|acs=0" LINK ";bridge|dsp1|parent=usp|acs=0" LINK ";"
-    "adapter|nic|label=a|driver=mlx5_core|parent=dsp0|card=1|ats=0|read_request=4096|iommu=off"
+    "adapter|nic|label=a|driver=mlx5_core|parent=dsp0|ats=0|read_request=4096|iommu=off"
     "|interrupts=8|far_interrupts=0|local_cpus=0-3" LINK ";"
     "gpu|gpu|label=gpu0|driver=nvidia|driver_version=550|model=G|parent=dsp1|iommu=off|answers=1"
     "|lost=0|vbios=96|busy_percent=0|temperature_c=40|power_w=70|retirement=none|uncorrected=0" LINK
@@ -108,7 +108,7 @@ static const struct example {
     {"pcie.bandwidth", WARN, "adapter|nic|generation=4;bridge|dsp0|generation_max=4", "252 Gb/s through Gen4 x16|400 Gb/s", NO_SITE},
     {"pcie.bandwidth", WARN, "bridge|usp|width=4", "126 Gb/s through Gen5 x4 at usp", NO_SITE},
     {"pcie.bandwidth", NOTE, "adapter|nic|generation=4|generation_max=4", "252 Gb/s", NO_SITE},
-    {"pcie.bandwidth", PASS, "adapter|nic|generation=4;adapter|twin|card=1|parent=other", "two slots", NO_SITE},
+    {"pcie.bandwidth", PASS, "adapter|nic|generation=4|second_slot=twin", "two slots", NO_SITE},
     {"pcie.bandwidth", PASS, "adapter|nic|generation=4;port|a:1|member_rate_mbits=200000", "", NO_SITE},
     {"pcie.acs", FAIL, "bridge|dsp0|acs=29", "between gpu0 and a to the CPU", NO_SITE},
     {"pcie.acs", FAIL, "bridge|dsp1|acs=4", "setpci -s dsp1 ECAP_ACS+0x6.w=0000", NO_SITE},
