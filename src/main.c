@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+#include "base/thread.h"
 #include "cli/command.h"
 
 #include <fcntl.h>
 #include <locale.h>
 #include <signal.h>
+#include <stdio.h>
 #include <unistd.h>
 
 /* A closed standard stream must not become the next file that is opened. Writes to it still fail.
@@ -21,5 +23,10 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "");
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    return command_dispatch(argc, argv);
+    const int status = command_dispatch(argc, argv);
+    if (!thread_is_any_abandoned())
+        return status;
+    /* exit would run the libraries' destructors, which may wait for the thread that hangs. */
+    fflush(stdout);
+    _exit(status);
 }

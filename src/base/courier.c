@@ -162,6 +162,7 @@ void courier_stop(struct courier *courier)
     pthread_mutex_unlock(&courier->lock);
     if (is_busy) {
         pthread_detach(thread);
+        thread_note_abandoned();
         return;
     }
     pthread_join(thread, NULL);

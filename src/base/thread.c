@@ -42,6 +42,18 @@ bool thread_explain_failure(struct error *error)
     return error_set(error, "can't start a thread; raise 'ulimit -u' or 'ulimit -v'");
 }
 
+static bool is_any_abandoned;
+
+void thread_note_abandoned(void)
+{
+    is_any_abandoned = true;
+}
+
+bool thread_is_any_abandoned(void)
+{
+    return is_any_abandoned;
+}
+
 void thread_init_condition(pthread_cond_t *condition)
 {
     pthread_condattr_t attributes;

@@ -13,6 +13,9 @@ bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 bool thread_start_detached(void *(*run)(void *), void *argument);
 /* Sets the error for a start that failed, and returns false. */
 bool thread_explain_failure(struct error *error);
+/* Notes that a thread which doesn't end is left behind; main asks before it exits. */
+void thread_note_abandoned(void);
+bool thread_is_any_abandoned(void);
 /* Its timed waits go by the monotonic clock. */
 void thread_init_condition(pthread_cond_t *condition);
 pid_t thread_id(void);

@@ -226,8 +226,10 @@ static void close_recorder(struct output *output)
     struct recorder *recorder = recorder_of(output);
     if (recorder->session)
         loop_remove(recorder->session->loop, &recorder->watch);
-    if (recorder->is_stuck)
+    if (recorder->is_stuck) {
+        thread_note_abandoned();
         return; /* the thread still uses it */
+    }
     if (recorder->watch.fd >= 0)
         close(recorder->watch.fd);
     archive_close(&recorder->archive);

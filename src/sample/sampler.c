@@ -165,14 +165,12 @@ static bool stop_threads(struct lanes *lanes)
 
 static void close_sampler(struct feed *feed)
 {
-    static struct sampler *volatile abandoned; /* so that a leak checker knows that it is meant */
     struct sampler *sampler = sampler_of(feed);
     struct lanes *lanes = &sampler->lanes;
     if (lanes->loop)
         stop_watching(sampler);
     if (!stop_threads(lanes)) {
-        abandoned = sampler;
-        (void)abandoned;
+        thread_note_abandoned();
         return;
     }
     VECTOR_EACH (slot, &lanes->slots) {

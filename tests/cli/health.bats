@@ -159,7 +159,7 @@ family() {
 with_nvml() {
 	# shellcheck disable=SC2016
 	run --separate-stderr unshare -rm sh -c 'mount --bind "$0/sys/class" /sys/class && mount --bind "$0/sys/bus" /sys/bus &&
-		mount --bind "$0/sys/devices" /sys/devices && exec ibtop -q --source sysfs "$@" 0.1 2' "$ROOT" "$@"
+		mount --bind "$0/sys/devices" /sys/devices && exec timeout -s KILL 20 ibtop -q --source sysfs "$@" 0.1 2' "$ROOT" "$@"
 }
 
 @test "NVML, through a mock: values, faults, a lost GPU, and no load unless it is shown" {
@@ -180,4 +180,14 @@ with_nvml() {
 	assert_matches "$stderr" "gpu3: [^:]*: NVML doesn't offer this GPU"
 	NVML_MOCK_INIT=18 with_nvml --show gpu
 	assert_contains "$stderr" 'NVML and the loaded driver differ in version'
+}
+
+@test "a GPU that hangs inside NVML holds up neither the ports nor the end of the run" {
+	unshare -rm true || skip 'needs user namespaces'
+	export NVML_MOCK_HANG=1 LD_LIBRARY_PATH=$IBTOP_BUILD/tests/tools
+	pci_add_port x:1 pci0000:10/0000:10:00.0/0000:1f:00.0
+	pci_add pci0000:10/0000:10:11.0/0000:11:00.0 030200 10de:2330 nvidia
+	with_nvml --columns tx_bytes,gpu_util
+	assert_status 0
+	assert_equal "$(values_of x:1)" '0.00 -'
 }

@@ -3,11 +3,14 @@
  * A stand-in for libnvidia-ml.so.1. A GPU's bus number picks its story: 11 is healthy, 12 has bad
  * memory and an old interface, 13 has fallen off the bus, and any other isn't offered.
  * NVML_MOCK_INIT is the result of starting it, and NVML_MOCK_LOG a file to create then.
+ * With NVML_MOCK_HANG a query never returns, and holds a lock that unloading needs.
  */
 #include "source/nvml_abi.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define DECLARE(name, ...) int nvml##name(__VA_ARGS__);
 NVML_FUNCTIONS(DECLARE)
@@ -17,8 +20,17 @@ struct nvml_device {
     unsigned faults;
 };
 
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+__attribute__((destructor)) static void unload(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
 static int give(const struct nvml_device *device, unsigned *out, unsigned value)
 {
+    if (getenv("NVML_MOCK_HANG") && pthread_mutex_lock(&lock) == 0)
+        pause();
     *out = value;
     return device->result;
 }
