@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "check/inspection.h"
 
+#include "base/clock.h"
 #include "base/message.h"
 #include "base/text.h"
 #include "check/peers.h"
@@ -20,9 +21,11 @@ static bool includes_any(const struct inspection *inspection, const char *const 
 bool inspection_gather(const struct inspection *inspection, const struct sysroot *root,
                        struct inventory *inventory, struct error *error)
 {
-    const struct gathering gathering = {
-        root, inventory,
-        !includes_any(inspection, (const char *[]){"gpu.", "cluster.vbios", NULL})};
+    /* With half of the time for its GPUs, a host can still say that they hang. */
+    const bool reads_gpus =
+        includes_any(inspection, (const char *[]){"gpu.", "cluster.vbios", NULL});
+    const struct gathering gathering = {root, inventory,
+                                        reads_gpus ? (inspection->timeout_ns + 1) / 2 : 0};
     return gather_all(&gathering, error) &&
            (!includes_any(inspection, (const char *[]){"host.command", "cluster.commands", NULL}) ||
             site_commands_run(&inspection->commands, inspection->loop, inventory, error));
@@ -129,6 +132,7 @@ static struct strings list_arguments(const struct inspection *inspection)
     VECTOR_EACH (rule, &inspection->rules)
         buffer_join(&only, ",", (*rule)->name);
     VECTOR_PUSH(&arguments, memory_format("--only=%s", only.data));
+    VECTOR_PUSH(&arguments, memory_format("--timeout=%.9f", clock_seconds(inspection->timeout_ns)));
     VECTOR_EACH (command, &inspection->commands)
         VECTOR_PUSH(&arguments, memory_format("--command=%s", *command));
     VECTOR_PUSH(&arguments, NULL);
@@ -137,7 +141,7 @@ static struct strings list_arguments(const struct inspection *inspection)
 }
 
 bool inspection_hosts(struct inspection *inspection, const struct cluster *cluster,
-                      int64_t timeout_ns, struct error *error)
+                      struct error *error)
 {
     const size_t count = cluster->hosts.names.count;
     struct strings arguments = list_arguments(inspection);
@@ -145,7 +149,7 @@ bool inspection_hosts(struct inspection *inspection, const struct cluster *clust
                               .cluster = cluster,
                               .replies = memory_new(count, sizeof(struct reply))};
     const struct launch_plan plan = {.arguments = (const char *const *)arguments.items,
-                                     .timeout_ns = timeout_ns};
+                                     .timeout_ns = inspection->timeout_ns};
     const struct launch_listener listener = {.line = on_line, .ended = on_end, .context = &self};
     const bool has_run = launch_run(cluster, &plan, inspection->loop, &listener, error);
     message_progress("");

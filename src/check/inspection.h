@@ -14,6 +14,7 @@ struct inspection {
     struct spec devices;
     struct rule_choice rules;
     struct strings commands; /* "NAME=COMMAND" */
+    int64_t timeout_ns;
     struct log_folder log;
     struct report report;
 };
@@ -28,7 +29,7 @@ struct judge *inspection_new_judge(struct inspection *inspection, const char *ho
                                    const struct inventory *inventory);
 /* Each host sends its facts, and they are judged here, so only this host needs the INI file. */
 bool inspection_hosts(struct inspection *inspection, const struct cluster *cluster,
-                      int64_t timeout_ns, struct error *error);
+                      struct error *error);
 void inspection_free(struct inspection *inspection);
 
 #endif

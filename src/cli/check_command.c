@@ -46,7 +46,8 @@ static const struct option_spec table[] = {
     {"command", 0, "NAME=COMMAND", option_texts, FIELD(commands),
      "also compare this shell command's output across hosts"},
     {"local", 0, NULL, option_flag, FIELD(local), "this host alone, though the INI file has hosts"},
-    {"timeout", 0, "TIME", option_duration, FIELD(timeout_ns), "how long hosts may take (90s)"},
+    {"timeout", 0, "TIME", option_duration, FIELD(timeout_ns),
+     "how long hosts may take; GPUs get half (90s)"},
     {"topology", 0, NULL, option_flag, FIELD(topology),
      "draw which GPU is near which adapter and NUMA node, and exit"},
     {"print-config", 0, NULL, option_flag, FIELD(print_config),
@@ -207,10 +208,8 @@ static bool make_report(struct job *job, int *status, struct error *error)
          !log_folder_open(&inspection->log, settings->log_folder, "check", error)))
         return false;
     const struct cluster *cluster = job->cluster.hosts.names.count ? &job->cluster : NULL;
-    const int64_t timeout_ns =
-        settings->timeout_ns ? settings->timeout_ns : DEFAULT_TIMEOUT_S * NS_PER_S;
-    const bool has_run = cluster ? inspection_hosts(inspection, cluster, timeout_ns, error)
-                                 : look_at_host(job, error);
+    const bool has_run =
+        cluster ? inspection_hosts(inspection, cluster, error) : look_at_host(job, error);
     if (!has_run && !inspection->report.count)
         return false;
     inspection->report.is_incomplete = !has_run;
@@ -242,6 +241,8 @@ static bool work(struct job *job, int *status, struct error *error)
         list_checks(job);
         return true;
     }
+    job->inspection.timeout_ns =
+        settings->timeout_ns ? settings->timeout_ns : DEFAULT_TIMEOUT_S * NS_PER_S;
     if (!load_site(job, error) || !list_commands(job, error) ||
         !(job->inspection.loop = loop_new(error)))
         return false;

@@ -52,7 +52,7 @@ bool gather_is_live(const struct gathering *gathering, struct part *part, enum t
 }
 
 /* A device that has since been taken out of the tree stays out. */
-static void merge(struct inventory *inventory, const struct part *saved)
+static void merge_part(struct inventory *inventory, const struct part *saved)
 {
     if (saved->kind < PART_LOG && !inventory_find(inventory, saved->kind, saved->name))
         return;
@@ -63,6 +63,13 @@ static void merge(struct inventory *inventory, const struct part *saved)
         else if (saved->values[trait])
             part_set_unread(part, trait, "%s", saved->values[trait]);
     }
+}
+
+void gather_merge(struct inventory *inventory, const struct inventory *other)
+{
+    for (enum part_kind kind = 0; kind < PART_KIND_COUNT; kind++)
+        VECTOR_EACH (part, &other->parts[kind])
+            merge_part(inventory, *part);
 }
 
 static bool add_saved_facts(const struct gathering *gathering, struct error *error)
@@ -80,9 +87,7 @@ static bool add_saved_facts(const struct gathering *gathering, struct error *err
     lines_free(&lines);
     if (is_read && !saved.is_complete)
         is_read = error_set(error, "it is cut short, or not ibtop's; capture the host again");
-    for (enum part_kind kind = 0; kind < PART_KIND_COUNT; kind++)
-        VECTOR_EACH (part, &saved.parts[kind])
-            merge(gathering->inventory, *part);
+    gather_merge(gathering->inventory, &saved);
     inventory_free(&saved);
     return is_read || error_prefix(error, "%s" GATHER_SAVED_PATH, unobserved.path);
 }

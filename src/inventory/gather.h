@@ -12,7 +12,7 @@
 struct gathering {
     const struct sysroot *root;
     struct inventory *inventory;
-    bool skips_gpu_readings; /* NVML can take seconds, or hang on a broken GPU */
+    int64_t gpu_timeout_ns; /* NVML can take seconds, or hang on a broken GPU; 0 asks it nothing */
 };
 
 bool gather_all(const struct gathering *gathering, struct error *error);
@@ -40,6 +40,8 @@ bool gather_number(const struct gathering *gathering, struct part *part, enum tr
                    const char *folder, const char *file);
 /* Marks it unread for the errno of a failed read of `what`. */
 void gather_fail(struct part *part, enum trait trait, const char *what, int cause);
+/* Sets the traits that `other` has. */
+void gather_merge(struct inventory *inventory, const struct inventory *other);
 /* Whether this host itself can be asked. Under --sysroot it marks the trait unread. */
 bool gather_is_live(const struct gathering *gathering, struct part *part, enum trait trait);
 

@@ -2,7 +2,9 @@
 /* The facts of each GPU. */
 #include "inventory/gather.h"
 
+#include "base/number.h"
 #include "base/text.h"
+#include "inventory/apart.h"
 #include "source/gpu.h"
 
 #include <errno.h>
@@ -54,28 +56,62 @@ static void set_retirement(struct part *part, const struct gpu_reading *reading)
         set_unknown(part, TRAIT_RETIREMENT, reading);
 }
 
-static void read_health(const struct gathering *gathering, const struct gpus *gpus,
-                        const struct gpu *gpu)
+static void set_health(const struct gathering *gathering, const struct gpu *gpu,
+                       const struct gpu_reading *reading)
 {
-    struct gpu_reading reading;
     struct part *part = inventory_part(gathering->inventory, PART_GPU, gpu->pci.address);
-    gpu_read(gathering->root, gpus, gpu, &reading);
-    part_set_number(part, TRAIT_LOST, reading.is_lost);
+    part_set_number(part, TRAIT_LOST, reading->is_lost);
     if (*gpu->vbios)
         part_set(part, TRAIT_VBIOS, gpu->vbios);
     else
-        set_unknown(part, TRAIT_VBIOS, &reading);
+        set_unknown(part, TRAIT_VBIOS, reading);
     if (gpu->slowdown_celsius > 0)
         part_set_number(part, TRAIT_SLOWDOWN, (uint64_t)gpu->slowdown_celsius);
-    set_value(part, TRAIT_BUSY, &reading, METRIC_GPU_UTIL);
-    set_value(part, TRAIT_TEMPERATURE, &reading, METRIC_GPU_TEMP);
-    set_value(part, TRAIT_POWER, &reading, METRIC_GPU_POWER);
-    set_value(part, TRAIT_UNCORRECTED, &reading, METRIC_GPU_ECC_ERRORS);
-    set_retirement(part, &reading);
+    set_value(part, TRAIT_BUSY, reading, METRIC_GPU_UTIL);
+    set_value(part, TRAIT_TEMPERATURE, reading, METRIC_GPU_TEMP);
+    set_value(part, TRAIT_POWER, reading, METRIC_GPU_POWER);
+    set_value(part, TRAIT_UNCORRECTED, reading, METRIC_GPU_ECC_ERRORS);
+    set_retirement(part, reading);
     /* Where nvidia-smi shows "ERR!". Under another driver, such as vfio, NVML fails by right. */
-    if (reading.statuses[METRIC_GPU_POWER] == VALUE_UNREADABLE && reading.problem &&
+    if (reading->statuses[METRIC_GPU_POWER] == VALUE_UNREADABLE && reading->problem &&
         strcmp(gpu->pci.driver, "nvidia") == 0)
-        part_set(part, TRAIT_POWER, reading.problem);
+        part_set(part, TRAIT_POWER, reading->problem);
+}
+
+static void read_all(const struct gathering *gathering, void *context)
+{
+    struct gpus *gpus = context;
+    struct gpu_reading reading;
+    gpus_open(gathering->root, gpus);
+    VECTOR_EACH (gpu, gpus) {
+        gpu_read(gathering->root, gpus, gpu, &reading);
+        set_health(gathering, gpu, &reading);
+    }
+}
+
+/* A driver that hangs or crashes is a fault of the host, like one that gives an error. */
+static void read_apart(const struct gathering *gathering, struct gpus *gpus)
+{
+    char problem[TRAIT_TEXT_SIZE], time[NUMBER_TEXT_SIZE];
+    struct gpu_reading reading = {0};
+    const enum apart_result result =
+        gather_apart(gathering, read_all, gpus, gathering->gpu_timeout_ns);
+    if (result == APART_DONE)
+        return;
+    if (result == APART_NOT_STARTED)
+        text_format(problem, sizeof(problem),
+                    "can't start a process: %s; needs a higher 'ulimit -u' or 'ulimit -n'",
+                    strerror(errno));
+    else if (result == APART_DIED)
+        text_copy(problem, sizeof(problem), "the GPU driver's library crashed; see 'dmesg'");
+    else
+        text_format(problem, sizeof(problem),
+                    "the GPU driver didn't answer within %s; see 'dmesg', or raise --timeout",
+                    number_format_duration(time, gathering->gpu_timeout_ns));
+    gpu_reading_set_all(&reading, result == APART_NOT_STARTED ? VALUE_PENDING : VALUE_UNREADABLE,
+                        problem);
+    VECTOR_EACH (gpu, gpus)
+        set_health(gathering, gpu, &reading);
 }
 
 void gather_gpus(const struct gathering *gathering)
@@ -84,10 +120,9 @@ void gather_gpus(const struct gathering *gathering)
     gpus_list(gathering->root, &gpus);
     VECTOR_EACH (gpu, &gpus)
         describe(gathering, gpu);
-    if (!gathering->skips_gpu_readings) {
-        gpus_open(gathering->root, &gpus);
-        VECTOR_EACH (gpu, &gpus)
-            read_health(gathering, &gpus, gpu);
-    }
+    if (gathering->gpu_timeout_ns && gpus.count && sysroot_is_live(gathering->root))
+        read_apart(gathering, &gpus);
+    else if (gathering->gpu_timeout_ns)
+        read_all(gathering, &gpus);
     gpus_free(&gpus);
 }

@@ -305,7 +305,7 @@ gpu2     1  mlx5_0,mlx5_1     the link between NUMA nodes'
 	eventually has_ended
 }
 
-@test "NVML, through a mock: bad memory, a lost GPU, and no load when GPUs are skipped" {
+@test "NVML, through a mock: bad memory, a lost GPU, a hang, a crash, and no load when GPUs are skipped" {
 	unshare -rm true || skip 'needs user namespaces'
 	local bus
 	ROOT=$PWD/gpus
@@ -323,6 +323,13 @@ gpu2     1  mlx5_0,mlx5_1     the link between NUMA nodes'
 	NVML_MOCK_INIT=18 run "${live[@]}" --only gpu.power
 	assert_status 2
 	assert_contains "$output" 'differ in version'
+	NVML_MOCK_HANG=1 run timeout 20 "${live[@]}" --only gpu.power,gpu.count --timeout 1
+	assert_equal "$(results FAIL)" 'gpu.power gpu0, gpu.power gpu1, gpu.power gpu2, gpu.power gpu3'
+	assert_contains "$output" "the GPU driver didn't answer within 500ms"
+	assert_equal "$(results PASS)" 'gpu.count host'
+	NVML_MOCK_INIT=crash run "${live[@]}" --only gpu.power
+	assert_status 2
+	assert_contains "$output" "the GPU driver's library crashed"
 }
 
 @test "the Slurm health check drains on 2 alone, and keeps another's reason" {

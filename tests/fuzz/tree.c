@@ -69,7 +69,7 @@ bool fuzz_sysfs_tree(const struct fuzz_input *input)
     struct error error;
 
     fill_tree(input->text);
-    REQUIRE(gather_all(&(struct gathering){&root, &inventory, true}, &error));
+    REQUIRE(gather_all(&(struct gathering){&root, &inventory, 0}, &error));
     fuzz_judge(&inventory);
     const struct part *port = inventory_find(&inventory, PART_PORT, "mlx5_0:1");
     REQUIRE(port);

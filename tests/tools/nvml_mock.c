@@ -2,14 +2,16 @@
 /*
  * A stand-in for libnvidia-ml.so.1. A GPU's bus number picks its story: 11 is healthy, 12 has bad
  * memory and an old interface, 13 has fallen off the bus, and any other isn't offered.
- * NVML_MOCK_INIT is the result of starting it, and NVML_MOCK_LOG a file to create then.
+ * NVML_MOCK_INIT is the result of starting it or "crash", and NVML_MOCK_LOG a file to create then.
  * With NVML_MOCK_HANG a query never returns, and holds a lock that unloading needs.
  */
 #include "source/nvml_abi.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define DECLARE(name, ...) int nvml##name(__VA_ARGS__);
@@ -47,6 +49,8 @@ int nvmlInit_v2(void)
     FILE *file = log ? fopen(log, "w") : NULL;
     if (file)
         fclose(file);
+    if (result && strcmp(result, "crash") == 0)
+        raise(SIGKILL);
     return result ? (int)strtol(result, NULL, 10) : NVML_OK;
 }
 
