@@ -50,7 +50,29 @@ static const char *key_of(char out[NUMBER_TEXT_SIZE], uint64_t guid)
     return out;
 }
 
-static bool read_line(struct name_map *map, char *line, struct error *error)
+static bool starts_with_guid(const char *line)
+{
+    uint64_t guid = 0;
+    line += strspn(line, SEPARATORS);
+    return parse_guid(line, strcspn(line, SEPARATORS "#"), &guid);
+}
+
+/* Passes over a table's title and heading, from `line` on. Without a heading, it was no title. */
+static bool skip_heading(struct lines *lines, const char *line)
+{
+    enum {
+        HEADING_LINE_MAX = 20
+    };
+    const size_t first = lines->number;
+    for (; line && lines->number - first < HEADING_LINE_MAX && !starts_with_guid(line);
+         line = lines_next(lines))
+        if (strncasecmp(line + strspn(line, SEPARATORS "\""), "guid", 4) == 0)
+            return true;
+    lines->number = first;
+    return false;
+}
+
+static bool read_line(struct name_map *map, struct lines *lines, char *line, struct error *error)
 {
     char key[NUMBER_TEXT_SIZE];
     uint64_t guid = 0;
@@ -58,10 +80,10 @@ static bool read_line(struct name_map *map, char *line, struct error *error)
     if (!*line || *line == '#')
         return true;
     const size_t length = strcspn(line, SEPARATORS "#");
-    if (!parse_guid(line, length, &guid))
-        return (!map->names.count && strncasecmp(line + (*line == '"'), "guid", 4) == 0) ||
-               error_set(error, "'%.*s' is no GUID; " LINE_FORM, length < 40 ? (int)length : 40,
-                         line);
+    if (!parse_guid(line, length, &guid)) {
+        error_set(error, "'%.*s' is no GUID; " LINE_FORM, length < 40 ? (int)length : 40, line);
+        return !map->names.count && skip_heading(lines, line);
+    }
     const char *name = parse_name(line + length);
     if (strlen(name) > NAME_MAP_NAME_MAX)
         return error_set(error, "the name is longer than %d bytes; shorten it", NAME_MAP_NAME_MAX);
@@ -83,7 +105,7 @@ bool name_map_read(struct name_map *map, int fd, struct error *error)
         else if (lines.number > NAME_MAP_LINES_MAX)
             good = error_set(error, "more than %d lines; shorten it", NAME_MAP_LINES_MAX);
         else
-            good = read_line(map, line, error);
+            good = read_line(map, &lines, line, error);
     }
     if (!good)
         error_prefix(error, "line %zu", lines.number);

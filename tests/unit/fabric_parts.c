@@ -33,6 +33,7 @@ TEST(a_name_map_reads_as_people_write_it)
         "0002c90300001000,rack 1,checked\n",
         "0002c90300001000\track 1\t\tchecked\n",
         "783964675510272 \"rack 1\"\n",
+        "sep=;\nHall 2 switches;\n;\nguid;name\n0002c90300001000;rack 1\n",
     };
     for (size_t i = 0; i < LENGTH(texts); i++) {
         struct name_map map = {0};
@@ -47,7 +48,8 @@ TEST(a_name_map_reads_as_people_write_it)
 TEST(a_bad_name_map_names_its_line)
 {
     static const char *const texts[] = {"0x1 \"a\"\nleaf01 0x2\n", "\n0x10002c90300001000 \"a\"\n",
-                                        "#\n-1 \"a\"\n", "#\n0x1 \"a\"\r0x2 \"b\"\r"};
+                                        "#\n-1 \"a\"\n", "\nOx1 \"a\"\n\n0x2 \"b\"\nguid\n",
+                                        "#\n0x1 \"a\"\r0x2 \"b\"\r"};
     for (size_t i = 0; i < LENGTH(texts); i++) {
         struct name_map map = {0};
         struct error error;
