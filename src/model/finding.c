@@ -37,8 +37,12 @@ void findings_sort(struct findings *findings)
 void findings_collect(const struct monitor *monitor, struct findings *findings)
 {
     findings->count = 0;
-    findings_of_ports(monitor, findings);
-    findings_of_fabric(monitor, findings);
-    findings_of_hosts(monitor, findings);
+    /* Each walks all rows, which on a large fabric keeps a key waiting. */
+    if (monitor->has_kind[SUBJECT_PORT] || monitor->has_kind[SUBJECT_GPU])
+        findings_of_ports(monitor, findings);
+    if (monitor->has_kind[SUBJECT_LINK])
+        findings_of_fabric(monitor, findings);
+    if (monitor->has_kind[SUBJECT_PORT])
+        findings_of_hosts(monitor, findings);
     findings_sort(findings);
 }

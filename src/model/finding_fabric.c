@@ -102,14 +102,13 @@ static void judge_state(const struct monitor *monitor, const struct row *row,
 
 void findings_of_fabric(const struct monitor *monitor, struct findings *findings)
 {
-    bool has_links = false;
+    struct hubs *hubs = hubs_new();
     VECTOR_EACH (row, &monitor->rows) {
         if ((*row)->subject->kind != SUBJECT_LINK || row_is_retired(*row))
             continue;
-        has_links = true;
         judge_state(monitor, *row, findings);
         judge_errors(monitor, *row, findings);
+        hubs_add_link(hubs, *row);
     }
-    if (has_links)
-        findings_of_switches(monitor, findings);
+    hubs_finish(hubs, findings);
 }

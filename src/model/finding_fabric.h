@@ -11,7 +11,11 @@ enum {
 
 /* "gpu17_mlx5_3:1 (to leaf04:17)". */
 const char *fabric_link_label(char out[LINK_LABEL_SIZE], const struct row *row);
+
 /* The rules that compare the links of a switch, and switches. */
-void findings_of_switches(const struct monitor *monitor, struct findings *findings);
+struct hubs *hubs_new(void);
+void hubs_add_link(struct hubs *hubs, const struct row *row);
+/* Judges what was added, and frees `hubs`. */
+void hubs_finish(struct hubs *hubs, struct findings *findings);
 
 #endif

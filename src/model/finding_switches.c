@@ -33,17 +33,18 @@ struct hub {
     double total_percent, busiest_percent;
 };
 
+/* A link, and the switch that it is compared within. */
+struct member {
+    const struct row *row;
+    struct hub *hub, *far_hub; /* only a trunk has the second */
+};
+
 struct hubs {
+    VECTOR(struct member) members;
     struct map by_name;
     VECTOR(struct hub *) all;
     struct tally tallies[CLASS_COUNT];
 };
-
-static bool is_link(const struct row *row)
-{
-    return row->subject->kind == SUBJECT_LINK && row->subject->facts[FACT_PEER_NODE] &&
-           !row_is_retired(row);
-}
 
 static enum link_class class_of(const struct row *row)
 {
@@ -59,11 +60,6 @@ static struct hub *find_hub(struct hubs *hubs, const struct row *row, enum fact 
         VECTOR_PUSH(&hubs->all, hub);
     }
     return hub;
-}
-
-static struct hub *hub_of(struct hubs *hubs, const struct row *row, enum link_class class)
-{
-    return find_hub(hubs, row, class == TRUNK ? FACT_NODE : FACT_PEER_NODE);
 }
 
 static void tally_add(struct tally *tally, const struct link *link)
@@ -120,10 +116,10 @@ static void judge_rate(const struct row *row, const struct tally *like, struct f
 }
 
 /* A trunk to a switch with about as many hosts leads sideways. */
-static void add_if_uplink(struct hubs *hubs, struct hub *hub, const struct row *row)
+static void add_if_uplink(struct hub *hub, const struct hub *far_hub, const struct row *row)
 {
     double percent = 0;
-    if (2 * find_hub(hubs, row, FACT_PEER_NODE)->hosts > hub->hosts)
+    if (2 * far_hub->hosts > hub->hosts)
         return;
     if (!hub->uplinks++)
         hub->first_uplink = row;
@@ -192,29 +188,36 @@ static void judge_hubs(struct hubs *hubs, struct findings *findings)
     }
 }
 
-void findings_of_switches(const struct monitor *monitor, struct findings *findings)
+struct hubs *hubs_new(void)
 {
-    struct hubs hubs = {0};
-    VECTOR_EACH (row, &monitor->rows) {
-        if (!is_link(*row))
-            continue;
-        const enum link_class class = class_of(*row);
-        struct hub *hub = hub_of(&hubs, *row, class);
-        hub->hosts += class == HOST_LINK;
-        tally_add(&hub->tallies[class], &(*row)->link);
-        tally_add(&hubs.tallies[class], &(*row)->link);
+    return memory_new(1, sizeof(struct hubs));
+}
+
+void hubs_add_link(struct hubs *hubs, const struct row *row)
+{
+    if (!row->subject->facts[FACT_PEER_NODE])
+        return;
+    const enum link_class class = class_of(row);
+    struct hub *far_hub = find_hub(hubs, row, FACT_PEER_NODE);
+    struct hub *hub = class == TRUNK ? find_hub(hubs, row, FACT_NODE) : far_hub;
+    hub->hosts += class == HOST_LINK;
+    tally_add(&hub->tallies[class], &row->link);
+    tally_add(&hubs->tallies[class], &row->link);
+    VECTOR_PUSH(&hubs->members, (struct member){row, hub, class == TRUNK ? far_hub : NULL});
+}
+
+void hubs_finish(struct hubs *hubs, struct findings *findings)
+{
+    VECTOR_EACH (member, &hubs->members) {
+        const enum link_class class = member->far_hub ? TRUNK : HOST_LINK;
+        const struct tally *own = &member->hub->tallies[class];
+        judge_rate(member->row, own->total >= LEAST_LIKE ? own : &hubs->tallies[class], findings);
+        if (member->far_hub)
+            add_if_uplink(member->hub, member->far_hub, member->row);
     }
-    VECTOR_EACH (row, &monitor->rows) {
-        if (!is_link(*row))
-            continue;
-        const enum link_class class = class_of(*row);
-        struct hub *hub = hub_of(&hubs, *row, class);
-        const bool has_like = hub->tallies[class].total >= LEAST_LIKE;
-        judge_rate(*row, has_like ? &hub->tallies[class] : &hubs.tallies[class], findings);
-        if (class == TRUNK)
-            add_if_uplink(&hubs, hub, *row);
-    }
-    judge_hubs(&hubs, findings);
-    VECTOR_FREE(&hubs.all);
-    map_free(&hubs.by_name, free);
+    judge_hubs(hubs, findings);
+    VECTOR_FREE(&hubs->members);
+    VECTOR_FREE(&hubs->all);
+    map_free(&hubs->by_name, free);
+    free(hubs);
 }

@@ -20,6 +20,7 @@ static struct row *find_or_add(struct monitor *monitor, const struct subject *su
     if (place < monitor->rows.count && monitor->rows.items[place]->subject == subject)
         return monitor->rows.items[place];
     struct row *row = map_get(&monitor->by_name, subject->name);
+    monitor->has_kind[subject->kind] = true;
     monitor->overflowed |= !row && monitor->rows.count == MONITOR_ROW_MAX;
     if (row || monitor->overflowed)
         return row;

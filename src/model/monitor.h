@@ -24,6 +24,7 @@ struct monitor {
     bool baseline;   /* the period is a baseline: it has states and raw counters, but no rates */
     bool overflowed; /* subjects past MONITOR_ROW_MAX were left out */
     char host[72];   /* for subjects without FACT_HOST */
+    bool has_kind[SUBJECT_KIND_COUNT]; /* some row has had such a subject */
     bool has_processes;
     struct processes processes;
     /* If set, called every few thousand rows of a large sample. It may look, and call monitor_zero.
