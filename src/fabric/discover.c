@@ -126,7 +126,6 @@ bool survey_discover(const char *port_name, uint32_t smps, struct survey *survey
         return error_set(error, "'%s' is no InfiniBand port", port_name);
     *colon = '\0';
     struct ibnd_config config = {.max_smps = smps,
-                                 .show_progress = true,
                                  .timeout_ms = SMP_TIMEOUT_MS,
                                  .retries = SMP_RETRIES,
                                  .flags = IBND_CONFIG_MLX_EPI};

@@ -7,6 +7,8 @@
 #include "fabric/resurvey.h"
 #include "fabric/subnet.h"
 
+#include <inttypes.h>
+
 /* SMPs travel without flow control, beside the subnet manager's, so few may be out at once. */
 enum {
     MADS_TO_A_NODE = 2,
@@ -75,6 +77,18 @@ static void tell_of_strangers(const struct subnet *subnet, struct sample *sample
                         count > 1 ? "them" : "it");
 }
 
+static void show_progress(const struct fabric_probe *self, struct probe_host *host,
+                          int64_t elapsed_ns)
+{
+    char text[160], queries[48] = "";
+    uint64_t count = 0;
+    if (surveyor_count_queries(&self->surveyor, &count))
+        text_format(queries, sizeof(queries), "%" PRIu64 " queries in ", count);
+    host->progress(host, text_format(text, sizeof(text), "Discovering the fabric from %s: %s%.1f s",
+                                     self->gateway.ports[MAD_PERFORMANCE].name, queries,
+                                     clock_seconds(elapsed_ns)));
+}
+
 static bool discover(struct fabric_probe *self, struct probe_host *host, struct error *error)
 {
     enum {
@@ -82,18 +96,16 @@ static bool discover(struct fabric_probe *self, struct probe_host *host, struct 
         QUIET_STEPS = 4
     };
     const char *name = self->gateway.ports[MAD_PERFORMANCE].name;
+    const int64_t start_ns = clock_now_ns();
     /* Each of thousands of replies would otherwise take a CPU from whatever runs there. */
     thread_give_way();
     if (!start_survey(self, FIRST_SURVEY_SMPS, error))
         return false;
     for (unsigned step = 1; !surveyor_wait(&self->surveyor, STEP_MS); step++) {
-        char text[160];
         if (host->is_stopping(host))
             return error_set(error, "discovery was interrupted");
         if (step % QUIET_STEPS == 0)
-            host->progress(host, text_format(text, sizeof(text),
-                                             "Discovering the fabric from %s: %zu ports visited",
-                                             name, self->surveyor.ports_visited));
+            show_progress(self, host, clock_now_ns() - start_ns);
     }
     host->progress(host, "");
     return finish_survey(self, error) &&

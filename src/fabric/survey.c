@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The child writes libibnetdisc's lines of progress, a NUL, an outcome, its nodes and its links. */
+/* The child writes whatever libibnetdisc prints, a NUL, an outcome, its nodes and its links. */
 #include "fabric/survey.h"
 
 #include "base/clock.h"
@@ -67,26 +67,35 @@ bool surveyor_start(struct surveyor *surveyor, const struct port *port, uint32_t
     return surveyor->is_running || error_prefix(error, "can't start discovery");
 }
 
-/* Counts lines, and stops at the NUL. */
-static void scan_progress(struct surveyor *surveyor)
+bool surveyor_wait(const struct surveyor *surveyor, int wait_ms)
+{
+    return poll(&(struct pollfd){.fd = surveyor->child.exit_fd, .events = POLLIN}, 1, wait_ms) > 0;
+}
+
+/* Each is one write. libibnetdisc's own lines of progress would slow it down. */
+bool surveyor_count_queries(const struct surveyor *surveyor, uint64_t *count)
+{
+    static const char label[] = "syscw: ";
+    char text[256];
+    sysfs_read(&(struct sysroot){.path = ""}, text, sizeof(text), "/proc/%d/io",
+               (int)surveyor->child.pid);
+    const char *at = strstr(text, label);
+    if (!at)
+        return false;
+    at += strlen(label);
+    return number_scan_u64(&at, count);
+}
+
+/* Stops at the NUL. */
+static void skip_remarks(struct surveyor *surveyor)
 {
     char text[1 << 14];
     size_t length = 0;
     do {
         const ssize_t got = pread(surveyor->output_fd, text, sizeof(text), surveyor->scanned);
         length = got > 0 ? strnlen(text, (size_t)got) : 0;
-        for (size_t i = 0; i < length; i++)
-            surveyor->ports_visited += text[i] == '\n';
         surveyor->scanned += (off_t)length;
     } while (length == sizeof(text));
-}
-
-bool surveyor_wait(struct surveyor *surveyor, int wait_ms)
-{
-    struct pollfd exit = {.fd = surveyor->child.exit_fd, .events = POLLIN};
-    const bool ended = poll(&exit, 1, wait_ms) > 0;
-    scan_progress(surveyor);
-    return ended;
 }
 
 static bool read_part(struct surveyor *surveyor, void *part, size_t size)
@@ -112,6 +121,7 @@ static bool read_survey(struct surveyor *surveyor, const struct outcome *outcome
 bool surveyor_collect(struct surveyor *surveyor, struct survey *survey, struct error *error)
 {
     struct outcome outcome;
+    skip_remarks(surveyor);
     const bool is_whole =
         read_part(surveyor, &outcome, sizeof(outcome)) && read_survey(surveyor, &outcome, survey);
     const int status = child_finish(&surveyor->child);

@@ -46,7 +46,7 @@ struct survey {
 
 /* False, with the reason, in a build without libibnetdisc. */
 bool survey_is_possible(struct error *error);
-/* In the child: discovers from "DEVICE:PORT", printing a line on stdout for each port it visits. */
+/* In the child: discovers from "DEVICE:PORT". */
 bool survey_discover(const char *port_name, uint32_t smps, struct survey *survey,
                      struct error *error);
 /* In the child: discovers, and writes the outcome to stdout. */
@@ -59,13 +59,14 @@ struct surveyor {
     struct child child;
     int output_fd;
     off_t scanned;
-    size_t ports_visited;
 };
 
 bool surveyor_start(struct surveyor *surveyor, const struct port *port, uint32_t smps,
                     struct error *error);
-/* Whether the child has ended. Brings `ports_visited` up to date. */
-bool surveyor_wait(struct surveyor *surveyor, int wait_ms);
+/* Whether the child has ended. */
+bool surveyor_wait(const struct surveyor *surveyor, int wait_ms);
+/* The SMPs that it has sent so far; false if the kernel doesn't tell. */
+bool surveyor_count_queries(const struct surveyor *surveyor, uint64_t *count);
 /* Once it has ended. */
 bool surveyor_collect(struct surveyor *surveyor, struct survey *survey, struct error *error);
 void surveyor_stop(struct surveyor *surveyor);

@@ -219,6 +219,7 @@ lid_of() {
 	# ibtop reads its configuration after it has found its port, and before discovery.
 	kill -STOP "$SIM_PID" >config
 	eventually screen_has "Discovering the fabric from ibsim0:1"
+	[[ ! -e /proc/self/io ]] || screen_has " queries in "
 	kill -CONT "$SIM_PID"
 	eventually screen_has "every 5s"
 	eventually screen_has node001
