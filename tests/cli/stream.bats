@@ -78,6 +78,7 @@ stream() { ibtop --sysroot "$ROOT" "$@"; }
 }
 
 @test "SIGINT, SIGTERM and SIGHUP end it at once, with the summary" {
+	sh -c 'kill -HUP $$' 2>/dev/null && skip 'SIGHUP is ignored, as under nohup'
 	for signal in INT TERM HUP; do
 		watch_start -i 0.02 --summary
 		watch_change true
