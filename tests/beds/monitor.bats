@@ -95,12 +95,12 @@ assert_no_spike() { assert_between "$(highest "$1" 7)" 45 56; }
 
 @test "a hung port holds up neither the others nor a signal" {
 	lab ': >out; ibtop -q -i 0.2 --source sysfs "mlx5_[01]" >>out & until grep -q mlx5_1 out; do sleep 0.1; done
-		labset mlx5_1:1 slow_us=3000000; sleep 4; for _ in {1..50}; do pgrep -P $! >/dev/null && break; sleep 0.2; done
-		pgrep -c -P $! >&2; kill $!; wait $!; pgrep -xc ibtop >&2
+		labset mlx5_1:1 slow_us=3000000; for _ in {1..300}; do child=$(cat /proc/$!/task/*/children); [[ $child ]] && break; sleep 0.1; done
+		kill $!; wait $!; [[ $child && -e /proc/${child% }/fd/0 ]] && echo "its child still waits" >&2
 		labset mlx5_1:1 slow_us=0; cat out'
 	assert_between "$(($(column_of mlx5_0:1 1 | wc -l) - $(column_of mlx5_1:1 1 | wc -l)))" 12 60
 	# It has ended while the child that waits for the device has not.
-	assert_matches "$stderr" $'mlx5_1:1 is slow to answer.*\n1\n1$'
+	assert_matches "$stderr" $'mlx5_1:1 is slow to answer.*\nits child still waits$'
 	lab 'while pgrep -x ibtop; do sleep 0.2; done'
 }
 
