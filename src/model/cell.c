@@ -17,12 +17,13 @@ struct step cell_advance(struct last_count *last, const struct reading *reading,
     }
     /* ibtop counts flaps itself, and a flap is just when a port's source changes. */
     const uint32_t epoch = datum->metric == METRIC_LINK_FLAPS ? 0 : reading->epoch;
-    const struct count count = {datum->raw, reading->before_ns, reading->after_ns, epoch,
-                                datum->shape};
-    const struct step first = {.status = count_is_stuck(&count) ? VALUE_STUCK : VALUE_PENDING};
-    const struct step step = last->comparable ? rate_step(&last->count, &count) : first;
-    *last = (struct last_count){.count = count, .known = true, .comparable = true};
-    return step;
+    const struct last_count earlier = *last;
+    last->count =
+        (struct count){datum->raw, reading->before_ns, reading->after_ns, epoch, datum->shape};
+    last->known = last->comparable = true;
+    if (earlier.comparable)
+        return rate_step(&earlier.count, &last->count);
+    return (struct step){.status = count_is_stuck(&last->count) ? VALUE_STUCK : VALUE_PENDING};
 }
 
 static void enter_period(struct cell *cell, uint64_t period)
@@ -37,10 +38,11 @@ static void enter_period(struct cell *cell, uint64_t period)
 }
 
 /* Where two steps join, the doubt about that moment cancels out. */
-static void add_doubt(struct cell *cell, struct step step)
+static void add_doubt(struct cell *cell, const struct step *step)
 {
-    cell->doubt_s += (cell->is_joined ? -cell->end_doubt_s : step.start_doubt_s) + step.end_doubt_s;
-    cell->end_doubt_s = step.end_doubt_s;
+    cell->doubt_s +=
+        (cell->is_joined ? -cell->end_doubt_s : step->start_doubt_s) + step->end_doubt_s;
+    cell->end_doubt_s = step->end_doubt_s;
 }
 
 /* Steps from a file may add up to any time. */
@@ -55,21 +57,21 @@ static bool is_timed(const struct cell *cell)
            rate_bears_doubt(nanoseconds(cell->doubt_s), nanoseconds(cell->seconds));
 }
 
-void cell_add_step(struct cell *cell, uint64_t period, struct step step)
+void cell_add_step(struct cell *cell, uint64_t period, const struct step *step)
 {
-    const bool has_amount = step.status == VALUE_KNOWN || step.status == VALUE_UNTIMED;
+    const bool has_amount = step_has_amount(step);
     enter_period(cell, period);
     if (has_amount) {
         add_doubt(cell, step);
-        cell->amount += step.amount;
-        cell->seconds += step.seconds;
+        cell->amount += step->amount;
+        cell->seconds += step->seconds;
     }
     cell->is_joined = has_amount;
     if (has_amount && cell->seconds > 0) {
         cell->value = cell->amount / cell->seconds;
         cell->status = is_timed(cell) ? VALUE_KNOWN : VALUE_UNTIMED;
-    } else if (cell->status != VALUE_KNOWN && step.status != VALUE_PENDING) {
-        cell->status = has_amount ? VALUE_PENDING : step.status;
+    } else if (cell->status != VALUE_KNOWN && step->status != VALUE_PENDING) {
+        cell->status = has_amount ? VALUE_PENDING : step->status;
     }
 }
 

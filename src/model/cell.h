@@ -9,7 +9,7 @@
 struct step cell_advance(struct last_count *last, const struct reading *reading,
                          const struct datum *datum);
 /* Adds a step to the period. A period is known if any of its steps is. */
-void cell_add_step(struct cell *cell, uint64_t period, struct step step);
+void cell_add_step(struct cell *cell, uint64_t period, const struct step *step);
 void cell_add_level(struct cell *cell, uint64_t period, enum metric_kind kind, double level,
                     double seconds);
 void cell_close_period(struct cell *cell, int64_t wall_ns);

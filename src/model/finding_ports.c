@@ -44,13 +44,6 @@ static int compare_ports(const void *left, const void *right)
     return order ? order : seat_compare(a, b);
 }
 
-bool grew_within(const struct monitor *monitor, const struct row *row, enum metric_id metric,
-                 int seconds)
-{
-    const struct cell *cell = row->cells[metric];
-    return cell && cell->grew_wall_ns && monitor->wall_ns - cell->grew_wall_ns < seconds * NS_PER_S;
-}
-
 static bool is_set(const struct row *row, enum metric_id metric, double *value)
 {
     return row_latest(row, metric, value) && *value > 0;

@@ -3,6 +3,7 @@
 #ifndef IBTOP_MODEL_FINDING_RULES_H
 #define IBTOP_MODEL_FINDING_RULES_H
 
+#include "base/clock.h"
 #include "model/finding.h"
 
 /*
@@ -18,8 +19,12 @@ struct kin {
 /* The same port number, on the same PCI function of its card. */
 int seat_compare(const struct row *left, const struct row *right);
 /* Whether a counter grew in the last `seconds`. */
-bool grew_within(const struct monitor *monitor, const struct row *row, enum metric_id metric,
-                 int seconds);
+static inline bool grew_within(const struct monitor *monitor, const struct row *row,
+                               enum metric_id metric, int seconds)
+{
+    const struct cell *cell = row->cells[metric];
+    return cell && cell->grew_wall_ns && monitor->wall_ns - cell->grew_wall_ns < seconds * NS_PER_S;
+}
 
 void findings_of_links(const struct kin *kin, struct findings *findings);
 void findings_of_load(const struct kin *kin, struct findings *findings);

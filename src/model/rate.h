@@ -47,6 +47,11 @@ struct step {
     float start_doubt_s, end_doubt_s;
 };
 
+static inline bool step_has_amount(const struct step *step)
+{
+    return step->status == VALUE_KNOWN || step->status == VALUE_UNTIMED;
+}
+
 bool count_is_stuck(const struct count *count);
 /* The doubt about a count's time that a scheduler's ordinary jitter is allowed, over such a span.
  */

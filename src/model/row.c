@@ -87,19 +87,20 @@ static struct cell *cell_of(struct row *row, enum metric_id metric)
 }
 
 /* An unknown step at either end leaves the link's own unknown. */
-static struct step add_far_end(struct cell *cell, struct step near, const struct reading *reading,
-                               const struct datum *datum)
+static void add_far_end(struct cell *cell, struct step *step, const struct reading *reading,
+                        const struct datum *datum)
 {
     if (!cell->far)
         cell->far = memory_new(1, sizeof(*cell->far));
     const struct step far = cell_advance(cell->far, reading, datum);
-    if (near.status != VALUE_KNOWN && near.status != VALUE_UNTIMED)
-        return near;
-    if (far.status != VALUE_KNOWN && far.status != VALUE_UNTIMED)
-        return far;
-    near.status = near.status == VALUE_KNOWN ? far.status : near.status;
-    near.amount += far.amount;
-    return near;
+    if (!step_has_amount(step))
+        return;
+    if (!step_has_amount(&far)) {
+        *step = far;
+        return;
+    }
+    step->status = step->status == VALUE_KNOWN ? far.status : step->status;
+    step->amount += far.amount;
 }
 
 static bool shows_traffic_reset(const struct row *row, const struct reading *reading,
@@ -119,14 +120,15 @@ static bool shows_traffic_reset(const struct row *row, const struct reading *rea
 
 /* Tools clear all counters at once. One that is small enough may have grown back past its old
  * value. */
-static bool may_hide_reset(const struct row *row, const struct datum *datum, struct step step)
+static bool may_hide_reset(const struct row *row, const struct datum *datum,
+                           const struct step *step)
 {
     enum {
         SMALLEST_PACKET_BYTES = 24
     };
-    const double most_bytes = (double)row->link.bits_per_s / 8 * step.seconds;
+    const double most_bytes = (double)row->link.bits_per_s / 8 * step->seconds;
     const double total = (double)datum->raw * datum->shape.scale;
-    if (datum->metric >= TRAFFIC_COUNTERS || step.status != VALUE_KNOWN || total <= step.amount)
+    if (datum->metric >= TRAFFIC_COUNTERS || step->status != VALUE_KNOWN || total <= step->amount)
         return false;
     return !row->link.bits_per_s ||
            total * (metrics[datum->metric].unit == UNIT_BYTES ? 1 : SMALLEST_PACKET_BYTES) <=
@@ -147,10 +149,10 @@ static void apply_data(struct row *row, const struct reading *reading, const str
         }
         struct step step = cell_advance(&cell->near, reading, datum);
         if (i + 1 < reading->count && data[i + 1].is_far)
-            step = add_far_end(cell, step, reading, &data[++i]);
-        if (traffic_reset && may_hide_reset(row, datum, step))
+            add_far_end(cell, &step, reading, &data[++i]);
+        if (traffic_reset && may_hide_reset(row, datum, &step))
             step.status = VALUE_RESET;
-        cell_add_step(cell, row->period, step);
+        cell_add_step(cell, row->period, &step);
     }
 }
 
@@ -218,7 +220,8 @@ void row_apply_driver_counter(struct row *row, const struct reading *reading,
         VECTOR_PUSH(&row->driver_counters,
                     (struct driver_counter){.name = memory_copy_text(datum->name)});
     struct cell *cell = &row->driver_counters.items[i].cell;
-    cell_add_step(cell, row->period, cell_advance(&cell->near, reading, &value));
+    const struct step step = cell_advance(&cell->near, reading, &value);
+    cell_add_step(cell, row->period, &step);
 }
 
 void row_set_level(struct row *row, enum metric_id metric, double level)
@@ -228,7 +231,7 @@ void row_set_level(struct row *row, enum metric_id metric, double level)
 
 void row_set_unknown(struct row *row, enum metric_id metric, enum value_status status)
 {
-    cell_add_step(cell_of(row, metric), row->period, (struct step){.status = status});
+    cell_add_step(cell_of(row, metric), row->period, &(struct step){.status = status});
 }
 
 static void derive_ifutil(struct row *row)

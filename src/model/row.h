@@ -23,9 +23,9 @@ struct cell {
     uint64_t period;
     enum value_status status;
     bool is_joined;             /* the next step starts where the latest one ended */
-    double value;               /* a counter's rate a second, or a level; in base units */
     double amount;              /* how much a counter grew; for a level, level x seconds */
     double seconds;             /* the time that `amount` covers */
+    double value;               /* a counter's rate a second, or a level; in base units */
     float doubt_s, end_doubt_s; /* about `seconds`: in all, and at the latest step's end */
     /* Since the start, or since monitor_zero; see cell_mean: */
     double total, total_seconds;

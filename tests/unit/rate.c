@@ -121,7 +121,8 @@ static struct cell period_of(const double (*times)[3], size_t count)
         const struct reading reading = {.before_ns = (int64_t)(times[i][0] * 1e6),
                                         .after_ns = (int64_t)(times[i][2] * 1e6)};
         const struct datum datum = {.raw = (uint64_t)(times[i][1] * 1e6), .shape = wide};
-        cell_add_step(&cell, 1, cell_advance(&cell.near, &reading, &datum));
+        const struct step step = cell_advance(&cell.near, &reading, &datum);
+        cell_add_step(&cell, 1, &step);
     }
     return cell;
 }
