@@ -13,9 +13,9 @@ find_api() {
 	[[ -n $api ]]
 }
 
-# query PROMQL: prints the values, and fails if there is none.
+# query PROMQL: prints the values, and fails if there is none. Without `input`, jq passes an empty answer.
 query() {
-	curl -fsS --noproxy '*' --data-urlencode "query=$1" "$api/query" | jq -er '.data.result[].value[1]'
+	curl -fsS --noproxy '*' --data-urlencode "query=$1" "$api/query" | jq -ner 'input.data.result[].value[1]'
 }
 
 @test "every query of the dashboard, and every metric of the rules, has data" {
