@@ -59,7 +59,7 @@ static bool is_timed(const struct cell *cell)
 
 void cell_add_step(struct cell *cell, uint64_t period, const struct step *step)
 {
-    const bool has_amount = step_has_amount(step);
+    const bool has_amount = status_has_amount(step->status);
     enter_period(cell, period);
     if (has_amount) {
         add_doubt(cell, step);

@@ -2,8 +2,6 @@
 /* Sorts each host's ports into their kin, and hands those to the rules. */
 #include "model/finding_rules.h"
 
-#include "base/clock.h"
-
 #include <string.h>
 
 /* A replay of a day asks this millions of times, and most facts are unknown on both sides. */

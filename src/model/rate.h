@@ -47,9 +47,9 @@ struct step {
     float start_doubt_s, end_doubt_s;
 };
 
-static inline bool step_has_amount(const struct step *step)
+static inline bool status_has_amount(enum value_status status)
 {
-    return step->status == VALUE_KNOWN || step->status == VALUE_UNTIMED;
+    return status == VALUE_KNOWN || status == VALUE_UNTIMED;
 }
 
 bool count_is_stuck(const struct count *count);

@@ -93,9 +93,9 @@ static void add_far_end(struct cell *cell, struct step *step, const struct readi
     if (!cell->far)
         cell->far = memory_new(1, sizeof(*cell->far));
     const struct step far = cell_advance(cell->far, reading, datum);
-    if (!step_has_amount(step))
+    if (!status_has_amount(step->status))
         return;
-    if (!step_has_amount(&far)) {
+    if (!status_has_amount(far.status)) {
         *step = far;
         return;
     }

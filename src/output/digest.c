@@ -103,8 +103,7 @@ static void add_finding(struct digest *digest, const struct finding *finding, in
 static bool lost_count(const struct row *row, enum metric_id metric)
 {
     const double slack_seconds = 0.05;
-    const enum value_status status = row_status(row, metric);
-    if (status != VALUE_KNOWN && status != VALUE_UNTIMED)
+    if (!status_has_amount(row_status(row, metric)))
         return true;
     /* A regrouped period is known if any part of it is. */
     const struct cell *cell = row->cells[metric];
