@@ -60,7 +60,7 @@ start_slurm() {
 	local lines_before
 	lines_before=$(wc -l <out)
 	start_slurm "Epilog=$PWD/epilog"
-	eventually has_lines out $((lines_before + 8)) # Slurm's times are whole seconds
+	eventually has_lines out $((lines_before + 13)) # errors are read once a second, and Slurm's times are whole seconds
 	on_caller srun bash -c "set_counter port_xmit_data $((4 << 28)); set_counter symbol_error 12"
 	eventually grep -q received job-1.txt
 	assert_lacks "$(<job-1.txt)" 'no such counter'
